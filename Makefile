@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The folder of corpora, news and name lists that docs/models.md describes.
+DATA ?= ../shared/data
+
+.PHONY: install demo test lint bench models
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml setup.py
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+demo: install
+	$(BIN)/hewal demo
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+
+bench: install
+	$(BIN)/python -m bench $(DATA)

@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+store_option = click.option(
+    "--store",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The store's folder.  [default: $HEWAL_STORE, else ./hewal-store]",
+)
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="How to print the rows.",
+)
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), help="How many cores to use.  [default: all of them]"
+)
+
+
+def language_option(help: str = "ckb (Sorani) or fa (Farsi).", *, required: bool = False) -> Callable[[Any], Any]:
+    def to_code(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+        from ..text.languages import find_language
+
+        return find_language(name).code if name else None
+
+    return click.option("--language", metavar="L", required=required, callback=to_code, help=help)

@@ -1,0 +1,1 @@
+"""Everything that yields articles: spiders and file import."""

@@ -1,0 +1,1 @@
+"""Corpora, features, training, decoding, scoring and the shipped weights."""

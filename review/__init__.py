@@ -1,0 +1,1 @@
+"""The annotators' loop: sentences to label, exchange formats and retraining."""

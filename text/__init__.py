@@ -1,0 +1,1 @@
+"""Spelling rules, tokens, sentences, dates and entity keys."""

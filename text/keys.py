@@ -1,0 +1,27 @@
+"""Entity keys: a name with its spelling and spacing differences removed."""
+
+import re
+from collections.abc import Sequence
+
+from .languages import find_language
+
+# Punctuation stays only between digits, where 2.5 is not 25.
+_PUNCTUATION = re.compile(r"[^\w\n %$€£+&](?:(?<!\d.)|(?!\d))")
+_DOUBLED_VAV = re.compile("وو+")  # رووسیا and روسیا (Russia); داوود and داود (David)
+
+
+def entity_keys(surfaces: Sequence[str], language: str) -> list[str]:
+    """The key of each surface. One call for many is far quicker than many calls."""
+    if not surfaces:
+        return []
+    rules = find_language(language)
+    lines = " \n ".join(surfaces)
+    if lines.count("\n") >= len(surfaces):
+        lines = " \n ".join(surface.replace("\n", " ") for surface in surfaces)
+    bare = _PUNCTUATION.sub("", rules.normalise(lines)).replace(" ", "")
+    return _DOUBLED_VAV.sub("و", rules.fold_key(bare)).split("\n")
+
+
+def entity_key(surface: str, language: str) -> str:
+    """خرم آباد, خرم‌آباد and خرمآباد (Khorramabad) have one key. Clitics stay: the warehouse resolves them."""
+    return entity_keys([surface], language)[0]

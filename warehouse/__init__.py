@@ -1,0 +1,1 @@
+"""The store, the gazetteer and the questions asked of them."""

@@ -1,0 +1,71 @@
+"""A store: one folder, its layout and its format version."""
+
+import json
+import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import HewalError
+from . import files
+
+FORMAT_VERSION = 1
+_MARKER = "hewal-store.json"
+
+
+@dataclass(frozen=True)
+class Store:
+    root: Path
+
+    @classmethod
+    def open(cls, path: "StorePath" = None, *, create: bool = False) -> "Store":
+        """The store at `path`, else at `HEWAL_STORE`, else at `./hewal-store`."""
+        if isinstance(path, Store):
+            return path
+        store = cls(Path(path or os.environ.get("HEWAL_STORE") or "hewal-store").expanduser().absolute())
+        marker = store.root / _MARKER
+        if not marker.exists():
+            if not create:
+                raise HewalError(f"There is no store at {store.root}: `hewal run` or `hewal import` starts one.")
+            store._create()
+        try:
+            version = int(json.loads(marker.read_bytes())["format"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise HewalError(f"{marker} is damaged: it should give the store's format version.") from error
+        if version > FORMAT_VERSION:
+            raise HewalError(f"The store at {store.root} was written by a newer Hewal (format {version}): upgrade.")
+        return store
+
+    def _create(self) -> None:
+        self.root.mkdir(parents=True, exist_ok=True)
+        with self.lock():
+            if not (self.root / _MARKER).exists():
+                self.write_bytes(self.root / _MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
+
+    def lock(self, name: str = "write") -> AbstractContextManager[None]:
+        """The `write` lock is held briefly around every change to articles and mentions. Readers take none."""
+        return files.locked(self.root / f"{name}.lock")
+
+    def staged(self) -> AbstractContextManager[Path]:
+        return files.staged(self.root / "staging")
+
+    def sweep(self) -> None:
+        files.sweep(self.root / "staging")
+
+    def write_bytes(self, target: Path, content: bytes) -> None:
+        with self.staged() as path:
+            path.write_bytes(content)
+            files.publish(path, target)
+
+    def segments(self) -> list[int]:
+        """The numbers of the article files, oldest first."""
+        return sorted(int(path.stem) for path in (self.root / "articles").glob("*.parquet") if path.stem.isdigit())
+
+    def articles_path(self, segment: int) -> Path:
+        return self.root / "articles" / f"{segment:06}.parquet"
+
+    def mentions_path(self, segment: int) -> Path:
+        return self.root / "mentions" / f"{segment:06}.parquet"
+
+
+StorePath = Store | str | os.PathLike[str] | None
