@@ -106,6 +106,9 @@ def _files(path: Path) -> list[Path]:
         raise HewalError(f"There is no corpus at {path}.")
     if not path.is_dir():
         return [path]
+    parts = {found[0] for child in path.iterdir() if (found := re.match("train|test", child.name.lower()))}
+    if len(parts) > 1:
+        raise HewalError(f"{path} holds both a training set and a test set: name the one that you mean.")
 
     def is_data(file: Path) -> bool:
         hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts)

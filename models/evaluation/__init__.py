@@ -1,0 +1,1 @@
+"""Measures taggers against labelled corpora."""

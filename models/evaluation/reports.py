@@ -1,0 +1,34 @@
+"""The tables that `hewal evaluate` prints."""
+
+from collections.abc import Callable, Sequence
+
+from .answers import Answer
+from .confidence import reliability_table, threshold_table
+from .mistakes import confusion_table, error_examples, error_table
+from .nsurl import nsurl_table
+from .scores import Row, over_folds, score_labels, score_tags
+from .trials import Trial
+
+
+def _pooled(trials: Sequence[Trial]) -> list[Answer]:
+    return [answer for trial in trials for answer in trial.answers]
+
+
+def _each_fold(trials: Sequence[Trial]) -> list[Row]:
+    return [
+        {"fold": number, "sentences": len(trial.answers)} | score_labels(trial.answers)["micro"]
+        for number, trial in enumerate(trials, 1)
+    ]
+
+
+REPORTS: dict[str, Callable[[Sequence[Trial]], list[Row]]] = {
+    "scores": lambda trials: over_folds([score_labels(trial.answers) for trial in trials], "label"),
+    "tags": lambda trials: over_folds([score_tags(trial.answers) for trial in trials], "tag"),
+    "folds": _each_fold,
+    "nsurl": lambda trials: nsurl_table(_pooled(trials)),
+    "errors": error_table,
+    "examples": error_examples,
+    "confusion": confusion_table,
+    "confidence": lambda trials: reliability_table(_pooled(trials)),
+    "thresholds": lambda trials: threshold_table(_pooled(trials)),
+}

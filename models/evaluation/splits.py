@@ -1,0 +1,69 @@
+"""Ways to divide a corpus into sentences to train on and sentences to test on."""
+
+import random
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ...errors import HewalError
+from ..conll import Sentence
+
+# About three news articles.
+BLOCK = 40
+
+
+class Split(NamedTuple):
+    train: list[Sentence]
+    test: list[Sentence]
+
+
+def folds(sentences: Sequence[Sentence], count: int, split: str = "blocks", seed: int = 0) -> list[Split]:
+    """Each sentence is tested once. `blocks` keeps neighbours together; `sentences` shuffles them, as papers do."""
+    tests: list[set[int]] = [set() for _ in range(count)]
+    for unit in _shuffled_units(sentences, split, seed, at_least=count):
+        min(tests, key=len).update(unit)
+    return [_divide(sentences, test) for test in tests]
+
+
+def holdout(sentences: Sequence[Sentence], share: float, split: str = "blocks", seed: int = 0) -> Split:
+    """One split that tests on about this share of the sentences."""
+    first, *others, _ = _shuffled_units(sentences, split, seed, at_least=2)
+    test = set(first)
+    for unit in others:
+        if len(test) + len(unit) / 2 <= share * len(sentences):
+            test.update(unit)
+    return _divide(sentences, test)
+
+
+def documents(sentences: Sequence[Sentence]) -> list[range]:
+    """The positions of each run of sentences with the same `document`."""
+    runs, start = [], 0
+    for _, run in groupby(sentence.document for sentence in sentences):
+        runs.append(range(start, start := start + len(list(run))))
+    return runs
+
+
+def _shuffled_units(sentences: Sequence[Sentence], split: str, seed: int, at_least: int) -> list[range]:
+    if len(sentences) < at_least:
+        raise HewalError(f"The corpus has {len(sentences)} sentence(s), too few to divide into {at_least} parts.")
+    everything = range(len(sentences))
+    if split == "sentences":
+        units = _blocks(everything, 1)
+    elif split == "blocks":
+        runs = documents(sentences)
+        units = [unit for run in runs for unit in ([run] if sentences[run[0]].document else _blocks(run, BLOCK))]
+        if len(units) < at_least:
+            units = _blocks(everything, min(BLOCK, len(sentences) // at_least))
+    else:
+        raise HewalError(f"There is no split called {split!r}: use blocks or sentences.")
+    random.Random(seed).shuffle(units)
+    return units
+
+
+def _blocks(run: range, size: int) -> list[range]:
+    return [run[start : start + size] for start in range(0, len(run), size)]
+
+
+def _divide(sentences: Sequence[Sentence], test: set[int]) -> Split:
+    train = [sentence for index, sentence in enumerate(sentences) if index not in test]
+    return Split(train, [sentences[index] for index in sorted(test)])
