@@ -46,8 +46,12 @@ class Tokens:
         return self.to_characters(np.repeat(self.sentence_texts, np.diff(self.bounds)), self.spans)
 
     def slices(self, spans: np.ndarray) -> list[str]:
-        """The text of byte spans, none of which holds a line end."""
-        return _join(self.data, spans, ord("\n")).tobytes().decode().split("\n")[:-1]
+        """The text of byte spans."""
+        return [self.data[start:end].tobytes().decode() for start, end in spans.tolist()]
+
+    def slice_array(self, spans: np.ndarray) -> pa.Array:
+        ends = np.append(0, np.cumsum(spans[:, 1] - spans[:, 0])).astype(np.int32)
+        return pa.StringArray.from_buffers(len(spans), pa.py_buffer(ends), pa.py_buffer(_join(self.data, spans, 0)))
 
 
 def tokenise(texts: Texts, language: str, *, split: bool = True) -> Tokens:
@@ -91,7 +95,8 @@ def _utf8(texts: Texts) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _join(data: np.ndarray, spans: np.ndarray, separator: int) -> np.ndarray:
-    size = len(spans)
+    """The spans end to end, each followed by the separator unless that is 0."""
+    size = len(spans) if separator else 0
     for row in range(len(spans)):
         size += spans[row, 1] - spans[row, 0]
     joined, out = np.empty(size, np.uint8), 0
@@ -99,8 +104,9 @@ def _join(data: np.ndarray, spans: np.ndarray, separator: int) -> np.ndarray:
         for at in range(spans[row, 0], spans[row, 1]):
             joined[np.uint64(out)] = data[np.uint64(at)]
             out += 1
-        joined[out] = separator
-        out += 1
+        if separator:
+            joined[out] = separator
+            out += 1
     return joined
 
 

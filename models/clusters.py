@@ -1,0 +1,36 @@
+"""Word clusters: for each word of a large unlabelled text, the groups of words that are used like it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..text.compiled import Index, find_all, index_of
+from ..text.words import Words
+
+_SHORTEST_STEM, _LONGEST_ENDING = 3, 7
+
+
+@dataclass(frozen=True)
+class Clusters:
+    words: np.ndarray  # hashes
+    names: tuple[str, ...]  # of the clusterings
+    numbers: np.ndarray  # [clustering, word]
+
+    @cached_property
+    def _index(self) -> Index:
+        return index_of(self.words)
+
+    def find(self, words: Words) -> np.ndarray:
+        """Each word's column, or -1. An unseen word stands in for the longest known word that it starts with."""
+        columns = find_all(self._index, words.hashes)
+        unseen = np.flatnonzero(columns < 0)
+        for ending in range(1, _LONGEST_ENDING + 1):
+            unseen = unseen[(columns[unseen] < 0) & (words.lengths[unseen] - ending >= _SHORTEST_STEM)]
+            if not len(unseen):
+                break
+            columns[unseen] = find_all(self._index, words.hash(words.starts[unseen], words.ends[unseen] - ending))
+        return columns
+
+
+NO_CLUSTERS = Clusters(np.empty(0, np.uint64), (), np.empty((0, 0), np.uint16))

@@ -1,0 +1,132 @@
+"""What the CRF sees. Training and tagging both take their features from here.
+
+A feature is written `suffix3@-1`: a property of the word at some distance. Two joined by `|` make a pair.
+A new property is one function that gives a number for each distinct word, or 0 where it doesn't apply.
+Stored models name their features, so a property never changes its meaning: a better one takes a new name.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from ..text.compiled import combine
+from ..text.tokens import Tokens
+from ..text.words import Words
+from .clusters import Clusters
+from .names import NameList
+
+REACH = 2
+WINDOW = 2 * REACH + 1
+_EDGE = np.uint64(2**64 - 1)  # every property of the place before a sentence, and after it
+
+
+def _prefix(words: Words, length: int) -> np.ndarray:
+    return words.hash(words.starts, np.minimum(words.ends, words.starts + length))
+
+
+def _suffix(words: Words, length: int) -> np.ndarray:
+    return words.hash(np.maximum(words.starts, words.ends - length), words.ends)
+
+
+def _starts_with_digit(words: Words) -> np.ndarray:
+    return words.codes[words.starts] - np.uint32(ord("0")) < 10
+
+
+def _shape(words: Words) -> np.ndarray:
+    """The length of the word, with its script."""
+    first = words.codes[words.starts]
+    return np.minimum(words.lengths, 12) * 4 + (first > 0x7F) + 2 * _starts_with_digit(words)
+
+
+PROPERTIES: dict[str, Callable[[Words], np.ndarray]] = {
+    "bias": lambda words: np.ones(len(words)),
+    "word": lambda words: words.hashes,
+    "digit": _starts_with_digit,
+    "shape": _shape,
+    **{f"prefix{length}": partial(_prefix, length=length) for length in range(1, 7)},
+    **{f"suffix{length}": partial(_suffix, length=length) for length in range(1, 7)},
+}
+
+
+def mask_digits(words: Words) -> Words:
+    """Every digit as 0, so that one year teaches all years."""
+    return Words(np.where(words.codes - np.uint32(ord("0")) < 10, np.uint32(ord("0")), words.codes), words.starts, words.ends)
+
+
+@cache
+def _salt(name: str) -> np.ndarray:
+    return np.frombuffer(hashlib.blake2b(name.encode(), digest_size=8).digest(), "<u8")
+
+
+class Features:
+    """Turns words into the 64-bit keys under which a model keeps its weights."""
+
+    def __init__(self, templates: Sequence[str], clusters: Clusters, names: NameList, masks_digits: bool) -> None:
+        self.templates, self.clusters, self.names, self.masks_digits = list(templates), clusters, names, masks_digits
+        parsed = [[_parse(side) for side in template.split("|")] for template in templates]
+        self.singles = [sides[0] for sides in parsed if len(sides) == 1]
+        self.pairs = [sides for sides in parsed if len(sides) == 2]
+        used = [name for name, _ in self.singles] + [name for sides in self.pairs for name, _ in sides]
+        self.properties = list(dict.fromkeys(used))
+        self.single_count = len({name for name, _ in self.singles})  # they come first in `properties`
+        self.pair_positions = np.array([[at for _, at in sides] for sides in self.pairs], np.int64).reshape(-1, 2)
+        self._pair_rows = [self.properties.index(name) for sides in self.pairs for name, _ in sides]
+        self._salts = np.array([_salt(name) for name in self.properties])
+        self._pair_salts = np.array([_salt(f"pair {side}") for side in range(len(self._pair_rows))], np.uint64)
+        if unknown := set(self.properties) - {*PROPERTIES, *clusters.names}:
+            raise KeyError(", ".join(sorted(unknown)))
+
+    def word_keys(self, words: Words) -> np.ndarray:
+        """[property, word], with one more word for the edge of a sentence. 0 where a property doesn't apply."""
+        words = mask_digits(words) if self.masks_digits else words
+        values = np.full((len(self.properties), len(words) + 1), _EDGE)
+        columns = self.clusters.find(words)
+        for row, name in enumerate(self.properties):
+            if name in PROPERTIES:
+                values[row, :-1] = PROPERTIES[name](words)
+            else:
+                values[row, :-1] = (self.clusters.numbers[self.clusters.names.index(name), columns] + 1) * (columns >= 0)
+        return combine(self._salts, values) * (values != 0)
+
+    def pair_keys(self, word_keys: np.ndarray) -> np.ndarray:
+        """[word, pair, side]. A pair's key combines those of its two sides."""
+        sides = word_keys[self._pair_rows].T + self._pair_salts.reshape(1, -1)
+        return np.ascontiguousarray(sides).reshape(len(sides), len(self.pairs), 2)
+
+    def name_keys(self, tokens: Tokens, words: Words) -> np.ndarray:
+        """For each token inside a listed name, the name's label and the token's place in it."""
+        keys = np.zeros(len(tokens.word_ids), np.uint64)
+        if len(self.names.hashes):
+            starts, ends, labels = self.names.match(tokens, words).T
+            lengths = ends - starts
+            name = np.repeat(np.arange(len(starts)), lengths)
+            place = np.arange(len(name)) - (np.cumsum(lengths) - lengths)[name]
+            value = labels[name] * 4 + (place == 0) * 2 + (place == lengths[name] - 1)
+            keys[starts[name] + place] = combine(_salt("name"), value.astype(np.uint64))
+        return keys
+
+    def of_tokens(self, tokens: Tokens, words: Words) -> Iterator[tuple[np.ndarray, int]]:
+        """Each feature's key for every token, with its window position: the plain form of what `decoding` sums.
+
+        Pairs and names have position -1.
+        """
+        sentence = np.repeat(np.arange(len(tokens.bounds) - 1), np.diff(tokens.bounds))
+        window = []
+        for distance in range(-REACH, REACH + 1):
+            at = np.arange(len(sentence)) + distance
+            inside = (at >= tokens.bounds[sentence]) & (at < tokens.bounds[sentence + 1])
+            window.append(np.where(inside, tokens.word_ids.take(at, mode="clip"), len(words)))
+        keys = self.word_keys(words)
+        for name, position in self.singles:
+            yield keys[self.properties.index(name), window[position]], position
+        sides = self.pair_keys(keys)
+        for pair, (left, right) in enumerate(self.pair_positions):
+            yield combine(sides[window[left], pair, 0], sides[window[right], pair, 1]), -1
+        yield self.name_keys(tokens, words), -1
+
+
+def _parse(side: str) -> tuple[str, int]:
+    name, _, distance = side.partition("@")
+    return name, int(distance) + REACH

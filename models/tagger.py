@@ -1,0 +1,103 @@
+"""The fast tagger: text in, mentions out."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ..text.compiled import index_of
+from ..text.tokens import Texts, Tokens, tokenise
+from ..text.words import Words, normalise
+from .chain import chain_of, lattice_for
+from .crf import Crf
+from .decoding import Batch, Weights, decode, explain, score_words
+from .folders import model_name
+from .found import Found, Mention, trimmed
+
+_TEXTS_AT_ONCE = 5000
+
+
+class Explanation(NamedTuple):
+    tags: np.ndarray  # for each token, as a position in `Crf.tags`
+    marginals: np.ndarray  # [token, tag]
+    certainty: np.ndarray  # for each sentence, the probability of its best labelling
+
+
+class Tagger:
+    """Keeps nothing between calls, so threads can share one."""
+
+    def __init__(self, crf: Crf) -> None:
+        self.crf, self.language = crf, crf.language
+        self.labels = sorted({tag[2:] for tag in crf.tags if tag != "O"})
+        self._chain = chain_of(crf.tags, self.labels, crf.transitions)
+        self._of_words, self._of_tokens = self._weights(crf.positions >= 0), self._weights(crf.positions < 0)
+
+    @property
+    def name(self) -> str:
+        return model_name(self.language, self.crf.checksum)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        self.crf.save(Path(folder))
+
+    def tag(self, text: str) -> list[Mention]:
+        """The mentions in one text, in order. Offsets are code points of `text`."""
+        return self._find_in([text], split=True).mentions()
+
+    def tag_many(self, texts: Texts) -> pa.Table:
+        """A row for each mention, with `row` saying which text it is in. Much quicker than `tag` for each."""
+        return self._tabulate(texts, split=True)
+
+    def tag_sentences(self, texts: Texts) -> pa.Table:
+        """As `tag_many`, for texts that are one sentence each."""
+        return self._tabulate(texts, split=False)
+
+    def certainty(self, sentences: Texts) -> np.ndarray:
+        """The probability of each sentence's best labelling."""
+        tokens = tokenise(sentences, self.language, split=False)
+        certainty = np.ones(len(sentences))
+        np.multiply.at(certainty, tokens.sentence_texts, self.explain(tokens, normalise(tokens)).certainty)
+        return certainty
+
+    def find(self, tokens: Tokens, words: Words) -> Found:
+        names, odds = np.empty((len(tokens.word_ids), 4), np.int32), np.empty(len(tokens.word_ids), np.float32)
+        count = decode(self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain), names, odds)
+        return trimmed(Found(tokens, self.labels, names[:count], calibrated(odds[:count], *self.crf.calibration)), words)
+
+    def explain(self, tokens: Tokens, words: Words) -> Explanation:
+        return Explanation(*explain(self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain)))
+
+    def _find_in(self, texts: Texts, split: bool) -> Found:
+        tokens = tokenise(texts, self.language, split=split)
+        return self.find(tokens, normalise(tokens))
+
+    def _tabulate(self, texts: Texts, split: bool) -> pa.Table:
+        starts = range(0, len(texts) or 1, _TEXTS_AT_ONCE)
+        table = pa.concat_tables(self._find_in(texts[at : at + _TEXTS_AT_ONCE], split).table(at) for at in starts)
+        plain = [pa.field(each.name, getattr(each.type, "value_type", each.type)) for each in table.schema]
+        return table.cast(pa.schema(plain))
+
+    def _batch(self, tokens: Tokens, words: Words) -> Batch:
+        features = self.crf.features
+        keys = features.word_keys(words)
+        scores = score_words(self._of_words, keys[: features.single_count])
+        pairs = features.pair_keys(keys), features.pair_positions
+        return Batch(tokens.word_ids, tokens.bounds, scores, *pairs, features.name_keys(tokens, words))
+
+    def _weights(self, chosen: np.ndarray) -> Weights:
+        keys, positions = self.crf.keys[chosen], self.crf.positions[chosen]
+        first = np.ones(len(keys), bool)
+        first[1:] = (keys[1:] != keys[:-1]) | (positions[1:] != positions[:-1])
+        rows = np.zeros((first.sum(), self._chain.scores.shape[1]), np.float32)
+        rows[np.cumsum(first) - 1, self.crf.tag_numbers[chosen]] = self.crf.weights[chosen]
+        return Weights(index_of(keys[first]), positions[first], rows)
+
+
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    bounded = probabilities.clip(1e-6, 1 - 1e-6)
+    return np.log(bounded / (1 - bounded))
+
+
+def calibrated(probabilities: np.ndarray, slope: float, intercept: float) -> np.ndarray:
+    return 1 / (1 + np.exp(-(slope * log_odds(probabilities) + intercept)))
