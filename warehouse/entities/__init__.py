@@ -1,0 +1,1 @@
+"""One entity, one count: which keys belong together, and finding the entity for a typed name."""

@@ -1,0 +1,44 @@
+"""The names that come linked across Sorani, Farsi and English.
+
+`everyday.csv` is written for Hewal and meant to be edited. `places.csv` is made by `scripts/make_places.py`.
+A cell holds spellings separated by `|`, the usual one first. Rows with the same label and first English name are one
+entity, and a spelling belongs to the first row that has it.
+"""
+
+import csv
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...text.languages import LANGUAGES
+from .names import ENGLISH, Name, name_keys
+
+TABLES = [Path(__file__).with_name(name) for name in ("everyday.csv", "places.csv")]
+
+
+class BuiltIn(NamedTuple):
+    spellings: dict[Name, str]  # in the tables' order
+    parents: dict[Name, Name]
+    outlets: list[tuple[str, Name]]  # a source, and its own name
+
+
+@cache
+def built_in() -> BuiltIn:
+    rows = [row for table in TABLES for row in csv.DictReader(table.read_text(encoding="utf-8").splitlines())]
+    found = BuiltIn({}, {}, [])
+    roots: dict[int, Name] = {}
+    for language in (ENGLISH, *LANGUAGES):
+        cells = [(index, each) for index, row in enumerate(rows) for each in row[language].split("|") if each]
+        usual: dict[Name, Name] = {}
+        for (index, spelling), key in zip(cells, name_keys([each for _, each in cells], language), strict=True):
+            name = Name(language, rows[index]["label"], key)
+            root = roots.setdefault(index, found.parents.get(name, name))
+            if name not in found.spellings:
+                found.spellings[name] = spelling
+                if name != root:
+                    # Other spellings hang on the usual one, so that a decision about it covers them.
+                    found.parents[name] = usual.get(root, root)
+                usual.setdefault(root, name)
+    for index, row in enumerate(rows):
+        found.outlets.extend((source, roots[index]) for source in row.get("sources", "").split("|") if source)
+    return found

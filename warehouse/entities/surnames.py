@@ -1,0 +1,85 @@
+"""Counts a surname alone as the full name that the same article used earlier, when only one fits."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...text.spelling import ZWNJ
+from .clitics import GRAMMARS
+from .names import name_keys
+
+_LONGEST_SURNAME = 3  # words: احمدی نژاد (Ahmadinejad) has two
+
+
+def resolve_surnames(
+    keys: pa.Table, key_rows: np.ndarray, article_rows: np.ndarray, in_title: np.ndarray | None = None
+) -> np.ndarray:
+    """For each mention, the row of `keys` that it counts as. Mentions come in the order of reading.
+
+    A headline is written last, so a surname `in_title` may take its full name from anywhere in the article.
+    """
+    resolved = np.array(key_rows)
+    shorts, fulls, forms = _fitting_pairs(keys)
+    if not len(shorts):
+        return resolved
+    cells = article_rows.astype(np.int64) * len(keys) + key_rows  # an article and a key in one number
+
+    # Each full name's first mention in each article, once for every short form that fits it.
+    places = np.flatnonzero(np.isin(key_rows, fulls, kind="table"))
+    places = places[np.unique(cells[places], return_index=True)[1]]
+    starts = np.searchsorted(fulls, key_rows[places])
+    counts = np.searchsorted(fulls, key_rows[places], side="right") - starts
+    pairs = np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+    places = np.repeat(places, counts)
+    offers = article_rows[places].astype(np.int64) * len(keys) + shorts[pairs]
+    order = np.lexsort((places, offers))
+    offers, places = offers[order], places[order]
+
+    asking = np.flatnonzero(np.isin(key_rows, shorts, kind="table"))
+    first, end = np.searchsorted(offers, cells[asking]), np.searchsorted(offers, cells[asking], side="right")
+    asking, first, end = asking[first < end], first[first < end], end[first < end]
+    before = asking if in_title is None else np.where(in_title[asking], len(key_rows), asking)
+    fits = places[first] < before
+    for index in np.flatnonzero(fits & (end - first > 1)).tolist():
+        earlier = [forms[key_rows[place]] for place in places[first[index] : end[index]] if place < before[index]]
+        fits[index] = all(_same_person(earlier[0], other) for other in earlier[1:])
+    targets = np.arange(len(key_rows))
+    targets[asking[fits]] = places[first[fits]]
+    for _ in range(_LONGEST_SURNAME - 1):  # the name found may itself be short for a longer one
+        targets = targets[targets]
+    return resolved[targets]
+
+
+def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, list[str]]]:
+    """Rows of short names and of the full names that end with them, sorted by the latter; and each row's stems."""
+    pairs: set[tuple[int, int]] = set()
+    forms: dict[int, list[str]] = {}
+    people = keys.select(["language", "entity_key", "surface"]).append_column("row", pa.array(np.arange(len(keys))))
+    people = people.filter(pc.equal(keys["label"].cast(pa.string()), pa.scalar("PER")))
+    for language, grammar in GRAMMARS.items():
+        own = people.filter(pc.equal(people["language"].cast(pa.string()), pa.scalar(language)))
+        rows_by_form: dict[str, list[int]] = {}
+        owners, tails = [], []
+        for row, key, surface in zip(
+            *(own[each].to_pylist() for each in ("row", "entity_key", "surface")), strict=True
+        ):
+            key = grammar.fold(key)
+            forms[row] = [key, *grammar.stems(key, "PER")]
+            for form in forms[row]:
+                rows_by_form.setdefault(form, []).append(row)
+            # In Sorani a non-joiner is part of an old spelling of ە, and no word's end.
+            words = (surface.replace(ZWNJ, " ") if language == "fa" else surface).split()
+            for start in range(max(1, len(words) - _LONGEST_SURNAME), len(words)):
+                owners.append(row)
+                tails.append(" ".join(words[start:]))
+        for full, tail in zip(owners, name_keys(tails, language), strict=True):
+            cuts = (len(forms[full][0]) - len(form) for form in forms[full])
+            for form in (tail[: len(tail) - cut] for cut in cuts if not cut or len(tail) - cut > 2):
+                pairs.update((full, short) for short in rows_by_form.get(form, ()) if short != full)
+    fulls, shorts = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
+    return shorts, fulls, forms
+
+
+def _same_person(ours: list[str], theirs: list[str]) -> bool:
+    """The same but for clitics, or one is the other's end: سید محمد خاتمی and محمد خاتمی (Mohammad Khatami)."""
+    return any(one.endswith(other) or other.endswith(one) for one in ours for other in theirs)

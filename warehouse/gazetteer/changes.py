@@ -1,0 +1,51 @@
+"""Makes decisions last, shows them to queries, and counts what they changed."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from .. import decisions
+from ..database import Warehouse
+from ..entities.refresh import refresh
+from ..store import Store
+from . import history
+from .history import Decision
+
+
+class Change(NamedTuple):
+    number: int  # for `undo`; 0 if there was nothing to record
+    decisions: list[Decision]
+    mentions: int  # how many count differently now or, where names were accepted, are vouched for
+
+
+def record(store: Store, decide: Callable[[Warehouse], Sequence[Decision]], who: str | None) -> Change:
+    """`decide` sees every earlier decision, and no other comes between it and its own."""
+    with store.lock("gazetteer"):
+        refresh(store)
+        with Warehouse(store) as before:
+            made = list(decide(before))
+            if not made:
+                return Change(0, [], 0)
+            with decisions.transaction(store, history.SCHEMA) as connection:
+                number = history.append(connection, made, who)
+            refresh(store)  # if this job dies here, the next query or `tag` does it
+            with Warehouse(store) as after:
+                vouching = any(decision.action in ("accept", "boundary") for decision in made)
+                return Change(number, made, _changed_mentions(before, after, vouching))
+
+
+def _changed_mentions(before: Warehouse, after: Warehouse, vouching: bool) -> int:
+    def keys(warehouse: Warehouse, ids: Collection[int] | None = None) -> dict[int, tuple]:
+        status = "status" if vouching else "coalesce(status = 'rejected', false)"
+        which = (
+            "status IS NOT NULL"
+            if ids is None
+            else f"key_id IN (SELECT unnest([{', '.join(map(str, ids))}]::BIGINT[]))"
+        )
+        query = f"SELECT key_id, mentions, entity, name, {status} FROM resolved_keys WHERE mentions > 0 AND {which}"
+        return {key_id: tuple(rest) for key_id, *rest in (row.values() for row in warehouse.rows(query))}
+
+    old, new = keys(before), keys(after)
+    for warehouse, ours, theirs in [(before, old, new), (after, new, old)]:
+        if missing := theirs.keys() - ours.keys():
+            ours |= keys(warehouse, missing)
+    return sum(new[key_id][0] for key_id in old.keys() & new.keys() if old[key_id][1:] != new[key_id][1:])

@@ -1,0 +1,51 @@
+"""Writes the gazetteer for a spreadsheet."""
+
+import csv
+from pathlib import Path
+
+from ...errors import HewalError
+from .. import files
+from ..store import Store
+from . import history
+from .listing import Entry, entries
+from .state import Gazetteer
+
+
+def current_entries(store: Store) -> list[Entry]:
+    return entries(Gazetteer(history.in_force(history.read(store))))
+
+
+def export_file(store: Store, path: Path) -> int:
+    """Returns the number of rows. No cell runs as a formula."""
+    write = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(path.suffix.lower())
+    if write is None:
+        raise HewalError(f"The gazetteer is exported as .csv or .xlsx, and {path.name} is neither.")
+    if not path.parent.is_dir():
+        raise HewalError(f"There is no folder {path.parent}.")
+    rows = current_entries(store)
+    with files.staged(path.parent) as staged:
+        write(staged, rows)
+        files.publish(staged, path)
+    return len(rows)
+
+
+def _write_csv(path: Path, rows: list[Entry]) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read UTF-8
+        guarded = (["'" + cell if cell[:1] in tuple("=+-@") else cell for cell in row] for row in rows)
+        csv.writer(file).writerows([Entry._fields, *guarded])
+
+
+def _write_xlsx(path: Path, rows: list[Entry]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("gazetteer")
+    sheet.freeze_panes = "A2"
+    sheet.column_dimensions["A"].width = 40
+    for row in [Entry._fields, *rows]:
+        cells = [WriteOnlyCell(sheet, value) for value in row]
+        for cell in cells:
+            cell.data_type = "s"
+        sheet.append(cells)
+    workbook.save(path)
