@@ -41,23 +41,23 @@ def read_lines(path: Path) -> list[str]:
 def parse(path: Path, lines: Sequence[str], repairs: Counter[str]) -> Iterator[Token | Break]:
     separator = _separator(lines)
     rows = [_cells(line, separator) for line in lines]
-    widths = Counter(len(row) for row in rows if row and row[0] != "-DOCSTART-" and read_tag(row[-1]))
+    heading = _heading(lines, rows)
+    tagged = [row for row in rows if len(row) > 1 and row[0] != "-DOCSTART-" and read_tag(row[-1])]
+    # Some tools number the words of each sentence.
+    word = int(all(len(row) > 2 and row[0].isdigit() for row in tagged))
+    widths = set(map(len, tagged))
     # With spaces, `a b O` is a word and a further column only if every line has as many.
     has_columns = separator != " " or len(widths) == 1
-    untagged_allowed = int(_MOST_UNTAGGED * widths.total()) if separator == "\t" else 0
-    started = False
+    untagged_allowed = int(_MOST_UNTAGGED * len(tagged)) if separator == "\t" else 0
     for number, (line, row) in enumerate(zip(lines, rows, strict=True), 1):
-        if not row:
+        if not row or number <= heading:
             yield Break.BLANK_LINE
         elif row[0].startswith("-DOCSTART-"):
             yield Break.DOCUMENT
         elif len(row) > 1 and (tag := read_tag(row[-1])):
-            started = True
-            yield Token(row[0] if has_columns else " ".join(row[:-1]), tag)
+            yield Token(row[word] if has_columns else " ".join(row[:-1]), tag)
         elif line.startswith("#") and len(line.split()) > 1 and not re.fullmatch(r"#\S*\s+[BI][-_]\S+\s*", line):
             continue  # a comment
-        elif not started and _HEADING.fullmatch(line):
-            continue
         elif row == ["O"]:
             repairs["tags without a word, dropped"] += 1
             yield Break.PARAGRAPH
@@ -85,6 +85,16 @@ def parse(path: Path, lines: Sequence[str], repairs: Counter[str]) -> Iterator[T
             )
 
 
+def _heading(lines: Sequence[str], rows: Sequence[list[str]]) -> int:
+    """How many lines are a spreadsheet's `word,tag` heading and the title above it."""
+    for number, (line, row) in enumerate(zip(lines[:10], rows, strict=False), 1):
+        if len(row) > 1 and read_tag(row[-1]):
+            break
+        if _HEADING.fullmatch(line[:200]):
+            return number
+    return 0
+
+
 def _separator(lines: Sequence[str]) -> str:
     sample = [line for line in lines[:500] if line.strip()]
 
@@ -98,6 +108,8 @@ def _separator(lines: Sequence[str]) -> str:
 def _cells(line: str, separator: str) -> list[str]:
     if separator == " ":
         return line.split()
+    if separator == "\t" and "\t" not in line:
+        return line.strip().rsplit(maxsplit=1)  # typed by hand with a space
     # Only spreadsheets quote their cells: in a CoNLL file `"` is a word.
     cells = line.split("\t") if separator == "\t" else next(csv.reader([line[:10_000]], delimiter=separator), [])
     return [cell for cell in map(str.strip, cells) if cell]

@@ -2,12 +2,25 @@
 
 from collections.abc import Callable, Sequence
 
+from ...errors import HewalError
+from ...text.languages import find_language
+from ..tags import read_tag
 from .answers import Answer
 from .confidence import reliability_table, threshold_table
 from .mistakes import confusion_table, error_examples, error_table
 from .nsurl import nsurl_table
 from .scores import Row, over_folds, score_labels, score_tags
 from .trials import Trial
+
+
+def chosen_labels(spellings: Sequence[str], language: str) -> Sequence[str]:
+    """The labels that a user typed, or else all of the language's."""
+    known = find_language(language).labels
+    chosen = {each: (read_tag(each) or "")[2:] for spelling in spellings for each in spelling.split(",")}
+    for spelling, label in chosen.items():
+        if label not in known:
+            raise HewalError(f"There is no label {spelling!r} in this language: use {', '.join(known)}.")
+    return list(chosen.values()) or known
 
 
 def _pooled(trials: Sequence[Trial]) -> list[Answer]:

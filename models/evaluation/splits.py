@@ -16,6 +16,12 @@ class Split(NamedTuple):
     train: list[Sentence]
     test: list[Sentence]
 
+    @property
+    def repeats(self) -> int:
+        """How many test sentences are in training word for word."""
+        trained = {sentence.words for sentence in self.train}
+        return sum(sentence.words in trained for sentence in self.test)
+
 
 def folds(sentences: Sequence[Sentence], count: int, split: str = "blocks", seed: int = 0) -> list[Split]:
     """Each sentence is tested once. `blocks` keeps neighbours together; `sentences` shuffles them, as papers do."""
