@@ -150,7 +150,7 @@ def evaluate(
 
     from ..models import load
     from ..models.evaluation import splits
-    from ..models.evaluation.reports import REPORTS, chosen_labels
+    from ..models.evaluation.reports import REPORTS, chosen_labels, rounded
     from ..models.evaluation.systems import Training
     from ..models.evaluation.trials import run_trials, try_tagger
     from .output import print_records
@@ -177,7 +177,8 @@ def evaluate(
     for report in reports:
         if len(reports) > 1:
             click.echo(f"\n{report}")
-        print_records(REPORTS[report]([trial.only(scored) for trial in trials]), output_format)
+        rows = REPORTS[report]([trial.only(scored) for trial in trials])
+        print_records(rounded(rows) if output_format == "table" else rows, output_format)
 
 
 @click.group("corpus")

@@ -5,17 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import HewalError
 from .tags import read_tag
 
+_SEPARATORS = "\t,; "
 _TAG = r"(?:O|[BI][-_][A-Z]{3,7}?)"
 _TAB_MISSING = re.compile(rf"(\S*[^\sA-Z_-])({_TAG})")  # شدO (became)
 _TWO_TAGS = re.compile(f"({_TAG})({_TAG})")  # I-DATO
 _MARKUP = re.compile(r"</\w+>|\t\$\w+$")
-_HEADING = re.compile(r"\W*(word|token|text)s?\b.*(tag|label|ner)s?\W*", re.IGNORECASE)
+_WORD_HEADINGS = {"word", "words", "token", "tokens", "text"}
+_TAG_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags"}
 # NSURL's worst file has no tag on one line in forty.
 _MOST_UNTAGGED = 0.05
 
@@ -39,9 +42,9 @@ def read_lines(path: Path) -> list[str]:
 
 
 def parse(path: Path, lines: Sequence[str], repairs: Counter[str]) -> Iterator[Token | Break]:
+    lines = _headed_columns(lines)
     separator = _separator(lines)
     rows = [_cells(line, separator) for line in lines]
-    heading = _heading(lines, rows)
     tagged = [row for row in rows if len(row) > 1 and row[0] != "-DOCSTART-" and read_tag(row[-1])]
     # Some tools number the words of each sentence.
     word = int(all(len(row) > 2 and row[0].isdigit() for row in tagged))
@@ -50,7 +53,7 @@ def parse(path: Path, lines: Sequence[str], repairs: Counter[str]) -> Iterator[T
     has_columns = separator != " " or len(widths) == 1
     untagged_allowed = int(_MOST_UNTAGGED * len(tagged)) if separator == "\t" else 0
     for number, (line, row) in enumerate(zip(lines, rows, strict=True), 1):
-        if not row or number <= heading:
+        if not row:
             yield Break.BLANK_LINE
         elif row[0].startswith("-DOCSTART-"):
             yield Break.DOCUMENT
@@ -73,7 +76,7 @@ def parse(path: Path, lines: Sequence[str], repairs: Counter[str]) -> Iterator[T
                 yield Break.PARAGRAPH
         elif _MARKUP.search(line):
             repairs["lines of leftover markup, dropped"] += 1
-        elif len(line.split()) == 1 and untagged_allowed and not read_tag(line):
+        elif len(line.split()) == 1 and untagged_allowed and number > 1 and not read_tag(line):
             untagged_allowed -= 1
             repairs["words without a tag, read as O"] += 1
             yield Token(row[0], "O")
@@ -85,24 +88,24 @@ def parse(path: Path, lines: Sequence[str], repairs: Counter[str]) -> Iterator[T
             )
 
 
-def _heading(lines: Sequence[str], rows: Sequence[list[str]]) -> int:
-    """How many lines are a spreadsheet's `word,tag` heading and the title above it."""
-    for number, (line, row) in enumerate(zip(lines[:10], rows, strict=False), 1):
-        if len(row) > 1 and read_tag(row[-1]):
-            break
-        if _HEADING.fullmatch(line[:200]):
-            return number
-    return 0
+def _headed_columns(lines: Sequence[str]) -> Sequence[str]:
+    """Under a heading such as `word,tag`, only those two columns count. A title above it becomes blank lines."""
+    for number, separator in product(range(min(len(lines), 10)), _SEPARATORS):
+        names = [name.lower() for name in _spreadsheet_cells(lines[number], separator)]
+        words = [index for index, name in enumerate(names) if name in _WORD_HEADINGS]
+        tags = [index for index, name in enumerate(names) if name in _TAG_HEADINGS]
+        if words and tags:
+            rows = (_spreadsheet_cells(line, separator) + [""] * len(names) for line in lines[number + 1 :])
+            return [""] * (number + 1) + [f"{row[words[0]]}\t{row[tags[-1]]}" for row in rows]
+    return lines
 
 
 def _separator(lines: Sequence[str]) -> str:
-    sample = [line for line in lines[:500] if line.strip()]
-
     def tagged(separator: str) -> int:
-        rows = (_cells(line, separator) for line in sample)
+        rows = (_cells(line, separator) for line in lines[:500] if separator in line or separator == " ")
         return sum(len(row) > 1 and read_tag(row[-1]) is not None for row in rows)
 
-    return max("\t ,;", key=tagged)
+    return max(_SEPARATORS, key=tagged)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -110,6 +113,13 @@ def _cells(line: str, separator: str) -> list[str]:
         return line.split()
     if separator == "\t" and "\t" not in line:
         return line.strip().rsplit(maxsplit=1)  # typed by hand with a space
-    # Only spreadsheets quote their cells: in a CoNLL file `"` is a word.
-    cells = line.split("\t") if separator == "\t" else next(csv.reader([line[:10_000]], delimiter=separator), [])
-    return [cell for cell in map(str.strip, cells) if cell]
+    return [cell for cell in _spreadsheet_cells(line, separator) if cell]
+
+
+def _spreadsheet_cells(line: str, separator: str) -> list[str]:
+    # Between tabs or spaces a `"` is a word, unless a spreadsheet has plainly quoted the cells.
+    if separator in ",;" or line.endswith('"') or (separator == "\t" and line.startswith('""""\t')):
+        cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), [])
+    else:
+        cells = line.split(None if separator == " " else separator)
+    return [cell.strip() for cell in cells]

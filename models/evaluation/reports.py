@@ -23,6 +23,10 @@ def chosen_labels(spellings: Sequence[str], language: str) -> Sequence[str]:
     return list(chosen.values()) or known
 
 
+def rounded(rows: Sequence[Row]) -> list[Row]:
+    return [{name: round(each, 3) if isinstance(each, float) else each for name, each in row.items()} for row in rows]
+
+
 def _pooled(trials: Sequence[Trial]) -> list[Answer]:
     return [answer for trial in trials for answer in trial.answers]
 

@@ -38,7 +38,7 @@ def run_trials(
     if len(splits) == 1:
         return [_trial(splits[0], training, raw, progress)]
     # Processes, because CRFsuite holds the GIL.
-    pool = Parallel(min(workers or cpu_count(), len(splits)), return_as="generator", batch_size=1)
+    pool = Parallel(min(workers or cpu_count(), len(splits)), return_as="generator")
     trials = pool(delayed(_trial)(split, training, raw, False) for split in splits)
     try:
         return [each for each in tqdm(trials, "Folds", len(splits), unit="fold", disable=not progress) if each]

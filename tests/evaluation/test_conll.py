@@ -32,6 +32,7 @@ def read(tmp_path_factory):
     st.sampled_from([str, str.lower, lambda tag: tag.replace("-", "_").replace("DATE", "DAT")]),
 )
 def test_every_way_of_saving_reads_the_same(read, corpus, separator, line_end, start, spell):
+    corpus = [*corpus, sentence("plain")]  # `a, O` alone would be a spreadsheet's row
     blocks = [
         "".join(f"{word}{separator}{spell(tag)}{line_end}" for word, tag in zip(words, tags, strict=True))
         for words, tags, _ in corpus
@@ -69,6 +70,9 @@ def test_written_corpora_read_back(tmp_path):
         ("a\tNOUN\tB-PER\nb c\tVERB\tO", "a|B-PER b_c"),
         ("1\ta\tB-PER\n2\tb\tO", "a|B-PER b"),
         ('Word,Tag\na,B-PER\n",",O\n"""",O', 'a|B-PER , "'),
+        ("tag,word,remark\nB-PER,a,\nO,b,LOC", "a|B-PER b"),
+        ("a, B-PER\nb, O", "a|B-PER b"),
+        ('"a"\t"B-PER"\n""""\tO\n"\tO', 'a|B-PER " "'),
         ("Our labels, May\n\nword;label\na;B-PER\nb;O", "a|B-PER b"),
     ],
 )
@@ -101,6 +105,11 @@ def test_nsurls_faults_are_repaired_and_counted(read):
 def test_a_line_that_cant_be_read_is_named(read, line):
     with pytest.raises(HewalError, match=r"corpus\.txt, line 2"):
         read(f"a O\n{line}\n" + "c O\n" * 50)
+
+
+def test_a_title_is_not_taken_for_an_untagged_word(read):
+    with pytest.raises(HewalError, match="line 1"):
+        read("Title\n" + "c\tO\n" * 50)
 
 
 def test_labels_that_a_language_lacks_are_counted(read):
