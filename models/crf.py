@@ -31,6 +31,7 @@ class Crf:
     positions: np.ndarray
     tag_numbers: np.ndarray
     weights: np.ndarray
+    common_words: np.ndarray  # hashes of the keys of words that the training corpus mostly leaves unlabelled
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on a confidence's log-odds
 
     @cached_property
@@ -96,7 +97,7 @@ class Crf:
         return crf
 
 
-_OWN_ARRAYS = ("transitions", "keys", "positions", "tag_numbers", "weights")
+_OWN_ARRAYS = ("transitions", "keys", "positions", "tag_numbers", "weights", "common_words")
 
 
 def _checksum(language: str, arrays: dict[str, np.ndarray]) -> str:

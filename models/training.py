@@ -102,4 +102,4 @@ def crf_of(fitted: Any, attributes: Attributes, language: str, features: Feature
     tag_numbers = np.array([tags.index(tag) for _, tag in states], np.uint8)
     weights = np.array(list(states.values()), np.float32)
     order = np.lexsort((tag_numbers, positions, keys))
-    return Crf(language, features, tags, transitions, keys[order], positions[order], tag_numbers[order], weights[order])
+    return Crf(language, features, tags, transitions, keys[order], positions[order], tag_numbers[order], weights[order], np.empty(0, np.uint64))

@@ -14,12 +14,16 @@ def entity_keys(surfaces: Sequence[str], language: str) -> list[str]:
     """The key of each surface. One call for many is far quicker than many calls."""
     if not surfaces:
         return []
-    rules = find_language(language)
     lines = " \n ".join(surfaces)
     if lines.count("\n") >= len(surfaces):
         lines = " \n ".join(surface.replace("\n", " ") for surface in surfaces)
-    bare = _PUNCTUATION.sub("", rules.normalise(lines)).replace(" ", "")
-    return _DOUBLED_VAV.sub("و", rules.fold_key(bare)).split("\n")
+    return _DOUBLED_VAV.sub("و", word_keys(lines, language).replace(" ", "")).split("\n")
+
+
+def word_keys(words: str, language: str) -> str:
+    """The key of each of these space-separated words, likewise separated."""
+    rules = find_language(language)
+    return _DOUBLED_VAV.sub("و", rules.fold_key(_PUNCTUATION.sub("", rules.normalise(words))))
 
 
 def entity_key(surface: str, language: str) -> str:

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 import time
 import uuid
 from collections.abc import Iterator
@@ -22,7 +23,6 @@ def locked(path: Path) -> Iterator[None]:
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
     """A path to write to, which is deleted afterwards unless it was published."""
-    folder.mkdir(exist_ok=True)
     path = folder / f"{uuid.uuid4().hex}.tmp"
     try:
         yield path
@@ -51,4 +51,4 @@ def sweep(folder: Path) -> None:
     for path in folder.glob("*.tmp"):
         with suppress(FileNotFoundError):
             if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
-                path.unlink()
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)

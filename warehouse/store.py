@@ -22,7 +22,7 @@ class Store:
         """The store at `path`, else at `HEWAL_STORE`, else at `./hewal-store`."""
         if isinstance(path, Store):
             return path
-        store = cls(Path(path or os.environ.get("HEWAL_STORE") or "hewal-store").expanduser().absolute())
+        store = cls(_root(path))
         marker = store.root / _MARKER
         if not marker.exists():
             if not create:
@@ -36,6 +36,10 @@ class Store:
             raise HewalError(f"The store at {store.root} was written by a newer Hewal (format {version}): upgrade.")
         return store
 
+    @staticmethod
+    def exists(path: str | os.PathLike[str] | None = None) -> bool:
+        return (_root(path) / _MARKER).exists()
+
     def _create(self) -> None:
         self.root.mkdir(parents=True, exist_ok=True)
         with self.lock():
@@ -46,11 +50,16 @@ class Store:
         """The `write` lock is held briefly around every change to articles and mentions. Readers take none."""
         return files.locked(self.root / f"{name}.lock")
 
+    def staging(self) -> Path:
+        """Where unfinished files are, outside every pattern that readers use."""
+        (self.root / "staging").mkdir(exist_ok=True)
+        return self.root / "staging"
+
     def staged(self) -> AbstractContextManager[Path]:
-        return files.staged(self.root / "staging")
+        return files.staged(self.staging())
 
     def sweep(self) -> None:
-        files.sweep(self.root / "staging")
+        files.sweep(self.staging())
 
     def write_bytes(self, target: Path, content: bytes) -> None:
         with self.staged() as path:
@@ -66,6 +75,10 @@ class Store:
 
     def mentions_path(self, segment: int) -> Path:
         return self.root / "mentions" / f"{segment:06}.parquet"
+
+
+def _root(path: str | os.PathLike[str] | None) -> Path:
+    return Path(path or os.environ.get("HEWAL_STORE") or "hewal-store").expanduser().absolute()
 
 
 StorePath = Store | str | os.PathLike[str] | None
