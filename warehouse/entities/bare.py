@@ -62,7 +62,9 @@ class _Judge:
         whole = self.is_name(last)
         for stem in options:
             # The lexicon lists بارزانی (Barzani), so only a place or body that is known for certain overrules it.
-            if stem in self.known.with_label and (not whole or (not self.people and stem in self.known.built_in)):
+            certain = stem in self.known.built_in or last[: len(stem) - len(key)] in self.known.built_in
+            certain = certain and not self.people and last not in self.known.built_in
+            if (certain or not whole) if stem in self.known.with_label else (certain and stem in self.usage):
                 return stem
         if whole:
             return None
@@ -75,12 +77,10 @@ class _Judge:
         return len(word) >= SHORTEST_STEM and (word in self.words.names or word in self.known.built_in)
 
     def store_shows(self, key: str, stem: str, last: str) -> bool:
-        """Clitics are the minority, so a far rarer stem is a typo or a fragment, unless it ends in a known name."""
+        """Clitics are the minority, so a far rarer stem is a typo or a fragment."""
         ending = key[len(stem) :]
         times = 10 if _is_marked(ending) else 1 if self.people and last == key else 2
-        return self.usage[key].count <= times * self.usage[stem].count + 1 or (
-            not self.people and last not in self.words.common and self.is_name(last[: -len(ending)])
-        )
+        return self.usage[key].count <= times * self.usage[stem].count + 1
 
     def must_be(self, key: str, stem: str, last: str) -> bool:
         """Whether a stem that never occurs is the name all the same."""

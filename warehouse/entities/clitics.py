@@ -19,7 +19,9 @@ class Grammar:
     _endings: dict[str, frozenset[str]] = field(default_factory=dict)
 
     def fold(self, key: str) -> str:
-        return key.replace(self.doubled * 2, self.doubled) if self.doubled else key
+        while self.doubled and self.doubled * 2 in key:
+            key = key.replace(self.doubled * 2, self.doubled)
+        return key
 
     @cached_property
     def letters(self) -> str:

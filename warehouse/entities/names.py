@@ -12,7 +12,7 @@ from .clitics import GRAMMARS
 ENGLISH = "en"  # English names are looked up like any other, though no article has them
 NAME_LABELS = ("PER", "LOC", "ORG")
 
-_ENTITY_ID = re.compile("E([0-9A-F]{15})", re.IGNORECASE)
+_ENTITY_ID = re.compile("E([0-9A-F]{16})", re.IGNORECASE)
 _ENGLISH_NOISE = re.compile(r"^the |[\W_]")
 
 
@@ -40,7 +40,7 @@ def name_key(spelling: str, language: str) -> str:
 
 def entity_id(entity: int) -> str:
     """Text, because JSON readers and spreadsheets would round so long a number."""
-    return f"E{entity:015X}"
+    return f"E{entity:016X}"
 
 
 def parse_entity_id(typed: str) -> int | None:

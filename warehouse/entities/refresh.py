@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ...errors import HewalError
 from ..facts import key_files
 from ..gazetteer import history
 from ..store import Store
@@ -51,6 +52,8 @@ def _refresh(store: Store, rebuild: bool) -> None:
         if publish(store, files, rules, rebuild=rebuild, decided=wanted["revision"] != published.get("revision")):
             store.write_bytes(_state(store), json.dumps(wanted).encode())  # last, so that a kill means doing it again
             return
+        if key_files(store) == files:
+            raise HewalError(f"Some files under {store.root / 'derived'} are missing: `hewal tag` restores them.")
 
 
 def _state(store: Store) -> Path:

@@ -1,107 +1,122 @@
-"""Builds the table of keys and their entities in DuckDB, for some families of keys at a time."""
+"""Builds the table of keys and their entities. Whole columns go through Arrow; few keys need Python."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import duckdb
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute
 
+from ...text.spelling import TATWEEL, ZWNJ
+from .. import parquet
 from ..gazetteer.state import Gazetteer
-from ..literals import literal
 from .clitics import GRAMMARS
 from .resolution import RESOLVED, Key, resolve
 
-_KEYS_AT_ONCE = 150_000  # in Python
+pc: Any = pyarrow.compute  # it makes its functions at run time
 
-
-def _by_language(expression: str, otherwise: str) -> str:
-    cases = (
-        f"WHEN '{language}' THEN "
-        + expression.format(
-            folded=f"replace(entity_key, '{each.doubled * 2}', '{each.doubled}')" if each.doubled else "entity_key",
-            letters=each.letters,
-            pattern=each.pattern,
-        )
-        for language, each in GRAMMARS.items()
-    )
-    return f"CASE language {' '.join(cases)} ELSE {otherwise} END"
-
-
-_FAMILY = _by_language("rtrim({folded}, '{letters}')", "entity_key")
-_MAY_CHANGE = _by_language("regexp_matches(entity_key, '{pattern}')", "false")
-_ZWNJ = "\N{ZERO WIDTH NON-JOINER}"
-# Names are shown in today's letters, so that they can be typed into a query.
-_TIDY_NAME = f"""
-    replace(replace(replace(replace(replace(
-        CASE WHEN language = 'ckb' AND contains(name, 'ه{_ZWNJ}')
-        THEN regexp_replace(name, 'ه({_ZWNJ}|( |$))', 'ە\\2', 'g') ELSE name END,
-        'ي', 'ی'), 'ى', 'ی'), 'ك', 'ک'), 'ھ', 'ه'), '\N{ARABIC TATWEEL}', '')"""
-_COUNTS = "peak, written, mentions, articles, confidence"
+_COUNTS = ("written", "mentions", "articles")
+# `peak` is how often the key was written in the segment that `surface` comes from.
+TOTALS = pa.schema(
+    {"key_id": pa.int64()}
+    | dict.fromkeys(("language", "tagged_label", "entity_key", "surface", "family"), pa.string())
+    | dict.fromkeys(("peak", *_COUNTS), pa.int64())
+)
+SCHEMA = pa.unify_schemas([RESOLVED, TOTALS])
+_TODAYS_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "ھ": "ه", TATWEEL: ""}
 
 
 def build(
-    connection: duckdb.DuckDBPyConnection, key_files: Sequence[Path], base: Path | None, gazetteer: Gazetteer | None
-) -> None:
-    """Makes the view `built`: every family that has a key in `key_files` or a name in the gazetteer.
+    key_files: Sequence[Path], earlier: Callable[[pa.Array], pa.Table] | None, gazetteer: Gazetteer | None
+) -> pa.Table:
+    """Every family that has a key in `key_files` or a name in the gazetteer.
 
-    Counts are those of `key_files` plus those of `base`, an earlier result.
+    `earlier` gives the `TOTALS` that older segments have for some families. `bare_key` and `name` are null where they
+    equal `entity_key` and `surface`.
     """
-    names = list(gazetteer.spellings) if gazetteer else []
-    columns = {"language": [name.language for name in names], "entity_key": [name.key for name in names]}
-    connection.register("named", pa.table(columns, schema=pa.schema(dict.fromkeys(columns, pa.string()))))
-    connection.execute(f"CREATE OR REPLACE TABLE named_families AS SELECT language, {_FAMILY} AS family FROM named")
-    _add_up(connection, key_files, base)
-    connection.execute(
-        f"""CREATE OR REPLACE TABLE touched AS
-        SELECT key_id, language, tagged_label, entity_key, surface, written, mentions, hash(family) AS lot FROM keys
-        SEMI JOIN (SELECT language, family FROM keys WHERE {_MAY_CHANGE} UNION ALL FROM named_families)
-        USING (language, family)"""
-    )
-    (count,) = connection.execute("SELECT count(*) FROM touched").fetchall()[0]
-    lots = 1 if gazetteer else count // _KEYS_AT_ONCE + 1  # only the gazetteer links one family to another
-    resolved = [RESOLVED.empty_table()]
-    for lot in range(lots):
-        rows = connection.execute(f"SELECT * EXCLUDE (lot) FROM touched WHERE lot % {lots} = {lot}").fetchall()
-        resolved.append(resolve([Key(*row) for row in rows], gazetteer))
-    connection.register("resolved", pa.concat_tables(resolved))
-    connection.execute(
-        f"""CREATE OR REPLACE VIEW built AS SELECT * REPLACE ({_TIDY_NAME} AS name) FROM (
-            SELECT resolved.*, {_FAMILY} AS family, {", ".join(f"coalesce({c}, 0) AS {c}" for c in _COUNTS.split(", "))}
-            FROM resolved LEFT JOIN (SELECT key_id, {_COUNTS} FROM keys) USING (key_id)
-            UNION ALL BY NAME
-            SELECT *, entity_key AS bare_key, key_id AS entity, tagged_label AS label, surface AS name,
-                mentions AS total, true AS leads
-            FROM keys ANTI JOIN touched USING (key_id))"""
-    )
+    names = gazetteer.spellings if gazetteer else ()
+    named = pa.array([GRAMMARS[code].family(key) if code in GRAMMARS else key for code, _, key in names], pa.string())
+    keys = pa.concat_tables([TOTALS.empty_table(), *map(_read, key_files)])
+    if earlier:
+        keys = pa.concat_tables([keys, earlier(pa.chunked_array([named, *keys["family"].chunks]).unique())])
+    keys = _add_up(keys)
+    changing = _by_language(keys, pa.bool_(), lambda rules, key: pc.match_substring_regex(key, rules.pattern))
+    touched = pc.is_in(keys["family"], pa.chunked_array([named, *keys["family"].filter(changing).chunks]).unique())
+    table = pa.concat_tables([_resolved(keys.filter(touched), gazetteer), _alone(keys.filter(pc.invert(touched)))])
+    return table.set_column(SCHEMA.get_field_index("name"), "name", _tidy_names(table))
 
 
-def write(connection: duckdb.DuckDBPyConnection, query: str, path: Path, note: dict[str, Any]) -> None:
-    connection.execute(
-        f"COPY ({query}) TO {literal(path)} (FORMAT parquet, COMPRESSION lz4, ROW_GROUP_SIZE 61440,"
-        f" DICTIONARY_SIZE_LIMIT 256, KV_METADATA {{hewal: {literal(json.dumps(note))}}})"
-    )
+def _read(path: Path) -> pa.Table:
+    with parquet.opened(path) as file:
+        table = file.read(use_threads=False)
+    columns = {name: table[name] for name in table.column_names} | {"tagged_label": table["label"]}
+    return _table(TOTALS, columns | {"peak": table["written"], "family": _families(table)})
 
 
-def _add_up(connection: duckdb.DuckDBPyConnection, key_files: Sequence[Path], base: Path | None) -> None:
-    """`peak` is how often `surface` was the usual spelling in one segment; the highest wins."""
-    added = """SELECT NULL::BIGINT AS key_id, '' AS language, '' AS label, '' AS entity_key, '' AS surface,
-        0 AS written, 0 AS mentions, 0 AS articles, 0 AS confidence WHERE false"""
-    if key_files:
-        added = f"FROM read_parquet([{', '.join(map(literal, key_files))}])"
-    source = f"SELECT *, label AS tagged_label, written AS peak, {_FAMILY} AS family FROM ({added})"
-    if base:
-        connection.execute(f"CREATE OR REPLACE TABLE added AS {source}")
-        source = f"""FROM added UNION ALL BY NAME
-            SELECT key_id, language, tagged_label, entity_key, surface, family, {_COUNTS}
-            FROM read_parquet({literal(base)})
-            WHERE written + mentions > 0
-                AND family IN (SELECT family FROM added UNION ALL SELECT family FROM named_families)"""
-    connection.execute(
-        f"""CREATE OR REPLACE TABLE keys AS
-        SELECT key_id, language, tagged_label, entity_key, family, arg_max(surface, peak) AS surface,
-            max(peak)::BIGINT AS peak, sum(written)::BIGINT AS written, sum(mentions)::BIGINT AS mentions,
-            sum(articles)::BIGINT AS articles, sum(confidence)::DOUBLE AS confidence
-        FROM ({source}) GROUP BY key_id, language, tagged_label, entity_key, family"""
+def _families(keys: pa.Table) -> pa.Array:
+    def family(rules: Any, key: pa.Array) -> pa.Array:
+        folded = pc.replace_substring_regex(key, f"{rules.doubled}{{2,}}", rules.doubled) if rules.doubled else key
+        return pc.utf8_rtrim(folded, rules.letters)
+
+    return _by_language(keys, pa.string(), family, keys["entity_key"].combine_chunks())
+
+
+def _by_language(
+    keys: pa.Table, kind: pa.DataType, compute: Callable[..., pa.Array], otherwise: Any = None
+) -> pa.Array:
+    result = pa.nulls(len(keys), kind) if otherwise is None else otherwise
+    for language, rules in GRAMMARS.items():
+        own = pc.equal(keys["language"], language).combine_chunks()
+        result = pc.replace_with_mask(result, own, compute(rules, keys["entity_key"].filter(own).combine_chunks()))
+    return result
+
+
+def _add_up(keys: pa.Table) -> pa.Table:
+    """One row for each key. It takes the spelling of the segment that wrote it most."""
+    if not len(keys):
+        return keys
+    ids = keys["key_id"].to_numpy()
+    order = np.argsort(ids)
+    starts = np.flatnonzero(np.diff(ids[order], prepend=-1))
+    # Of equal peaks, the last in `keys` wins.
+    best = np.maximum.reduceat(keys["peak"].to_numpy()[order] << 32 | order, starts) & 0xFFFFFFFF
+    sums = {name: np.add.reduceat(keys[name].to_numpy()[order], starts) for name in _COUNTS}
+    kept = np.zeros(len(keys), bool)
+    kept[best] = True  # a filter copies runs of rows, and so is far quicker than `take`
+    places = np.argsort(best)
+    keys = keys.drop_columns(list(sums)).filter(kept)
+    return _table(TOTALS, {name: sums[name][places] if name in sums else keys[name] for name in TOTALS.names})
+
+
+def _resolved(keys: pa.Table, gazetteer: Gazetteer | None) -> pa.Table:
+    fields = ("key_id", "language", "tagged_label", "entity_key", "surface", "written", "mentions")
+    table = resolve(list(map(Key, *(keys[name].to_pylist() for name in fields))), gazetteer)
+    rows = pc.index_in(table["key_id"], keys["key_id"].combine_chunks())
+    counts = {name: keys[name].take(rows).fill_null(0) for name in ("peak", *_COUNTS)}
+    return _table(SCHEMA, {name: table[name] for name in RESOLVED.names} | counts | {"family": _families(table)})
+
+
+def _alone(keys: pa.Table) -> pa.Table:
+    """Each of these keys is an entity of its own."""
+    columns = dict.fromkeys(("bare_key", "name", "english", "status"), pa.nulls(len(keys), pa.string()))
+    columns |= {"entity": keys["key_id"], "label": keys["tagged_label"], "total": keys["mentions"]}
+    return _table(SCHEMA, columns | {name: keys[name] for name in TOTALS.names} | {"leads": np.ones(len(keys), bool)})
+
+
+def _tidy_names(table: pa.Table) -> pa.Array:
+    """Names are shown in today's letters, so that they can be typed into a query."""
+    names = pc.coalesce(table["name"], table["surface"]).combine_chunks()
+    old_sorani = pc.and_(pc.equal(table["language"], "ckb").combine_chunks(), pc.match_substring(names, f"ه{ZWNJ}"))
+    untidy = pc.or_(old_sorani, pc.match_substring_regex(names, f"[{''.join(_TODAYS_LETTERS)}]"))
+    names = names.filter(untidy)
+    names = pc.if_else(
+        old_sorani.filter(untidy), pc.replace_substring_regex(names, f"ه(?:{ZWNJ}|( |$))", r"ە\1"), names
     )
+    for old, new in _TODAYS_LETTERS.items():
+        names = pc.replace_substring(names, old, new)
+    return pc.replace_with_mask(table["name"].combine_chunks(), untidy, names)
+
+
+def _table(schema: pa.Schema, columns: dict[str, Any]) -> pa.Table:
+    return pa.table({name: columns[name] for name in schema.names}).cast(schema)

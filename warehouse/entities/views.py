@@ -6,11 +6,12 @@ from ..literals import literal
 from ..pins import Snapshot
 from .refresh import path
 
-_ENTITY_ID = "printf('E%015X', entity) AS entity_id"
+_ENTITY_ID = "printf('E%016X', entity) AS entity_id"
 _NO_KEYS = """SELECT 0::BIGINT AS key_id, '' AS language, '' AS tagged_label, '' AS entity_key, '' AS surface,
     '' AS bare_key, 0::BIGINT AS entity, '' AS label, '' AS name, '' AS english, '' AS status, 0::BIGINT AS total,
-    false AS leads, '' AS family, 0::BIGINT AS written, 0::BIGINT AS mentions, 0::BIGINT AS articles,
-    0::DOUBLE AS confidence WHERE false"""
+    false AS leads, '' AS family, 0::BIGINT AS written, 0::BIGINT AS mentions, 0::BIGINT AS articles
+    WHERE false"""
+_FILLED = "coalesce(bare_key, entity_key) AS bare_key, coalesce(name, surface) AS name"
 _TYPES = {"change": "INTEGER", "undoes": "INTEGER", "decided_at": "TIMESTAMP"}  # UTC
 
 
@@ -46,17 +47,18 @@ def views(snapshot: Snapshot) -> dict[str, str]:
 
 def _resolved_keys(published: list[str], waiting: list[str]) -> str:
     """Each key comes from the first file that has it. One that no refresh has seen is an entity of its own."""
-    parts = [f"SELECT * FROM read_parquet({literal(pinned)})" for pinned in published]
+    parts = [f"SELECT * REPLACE ({_FILLED}) FROM read_parquet({literal(pinned)})" for pinned in published]
     if waiting:
         parts.append(
             f"""SELECT * FROM (SELECT key_id, language, label AS tagged_label, entity_key,
                 arg_max(surface, written) AS surface, entity_key AS bare_key, key_id AS entity, label,
                 arg_max(surface, written) AS name, sum(mentions)::BIGINT AS total, true AS leads,
-                sum(written)::BIGINT AS written, sum(mentions)::BIGINT AS mentions, sum(articles)::BIGINT AS articles,
-                sum(confidence)::DOUBLE AS confidence
+                sum(written)::BIGINT AS written, sum(mentions)::BIGINT AS mentions, sum(articles)::BIGINT AS articles
             FROM read_parquet([{", ".join(map(literal, waiting))}]) GROUP BY key_id, language, label, entity_key)"""
         )
-    earlier = [f" ANTI JOIN read_parquet({literal(pinned)}) USING (key_id)" for pinned in published]
+    earlier = [
+        f" ANTI JOIN read_parquet({literal(each)}) AS file{at} USING (key_id)" for at, each in enumerate(published)
+    ]
     parts = [part + "".join(earlier[:index]) for index, part in enumerate(parts)]
     return " UNION ALL BY NAME ".join(parts if published else [_NO_KEYS, *parts])
 

@@ -1,10 +1,9 @@
 """Writes the gazetteer for a spreadsheet."""
 
-import csv
 from pathlib import Path
 
 from ...errors import HewalError
-from .. import files
+from .. import exports, files
 from ..store import Store
 from . import history
 from .listing import Entry, entries
@@ -31,8 +30,7 @@ def export_file(store: Store, path: Path) -> int:
 
 def _write_csv(path: Path, rows: list[Entry]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark to read UTF-8
-        guarded = (["'" + cell if cell[:1] in tuple("=+-@") else cell for cell in row] for row in rows)
-        csv.writer(file).writerows([Entry._fields, *guarded])
+        file.writelines(exports.csv_lines(Entry._fields, rows))
 
 
 def _write_xlsx(path: Path, rows: list[Entry]) -> None:

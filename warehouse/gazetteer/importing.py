@@ -68,7 +68,7 @@ def import_file(
 
 def _unguarded(cell: str) -> str:
     """Export puts an apostrophe before what a spreadsheet would run."""
-    return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell
+    return cell[1:] if cell[:1] == "'" and cell[1:2] in tuple("=+-@＝＋－＠") else cell
 
 
 def _checked(row: Entry, language: str | None, label: str | None) -> Entry:

@@ -75,6 +75,8 @@ class Gazetteer:
                 self._detach(name)
             case "relabel":
                 self._mark(target, decision.name, ACCEPTED, decision)
+                if self.root(target).label != target.label:
+                    self._detach(target)
                 self._link(name, target)
             case "merge":
                 self._mark(target, decision.to_name, ACCEPTED, decision)

@@ -1,0 +1,127 @@
+"""The names that most deserve a person's decision, each with what is needed to make it."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import HewalError
+from ..database import Warehouse
+from ..entities.clitics import GRAMMARS
+from ..entities.lexicon import lexicon
+from ..entities.names import name_key, name_keys, parse_entity_id
+from ..filters import Filters
+from ..literals import literal
+from . import history
+from .aliases import Alias, likely_aliases
+
+_MOST_SPELLINGS = 5
+_COMMON_WORD_WEIGHT = 0.1
+
+
+class Example(NamedTuple):
+    sentence: str
+    start: int  # of the name in the sentence, in code points
+    end: int
+    article_id: str
+    source: str
+    published_on: date | None
+    url: str | None
+
+    def snippet(self, words: int = 3) -> str:
+        before, after = self.sentence[: self.start].split(" "), self.sentence[self.end :].split(" ")
+        middle = " ".join(before[-words - 1 :]) + self.sentence[self.start : self.end] + " ".join(after[: words + 1])
+        return "…" * (len(before) > words + 1) + middle + "…" * (len(after) > words + 1)
+
+
+class Candidate(NamedTuple):
+    entity_id: str
+    name: str
+    language: str
+    label: str
+    mentions: int
+    articles: int
+    score: float
+    stories: int
+    sources: int
+    confidence: float
+    agreement: float  # the share of the name's mentions that have this label
+    last_seen: date | None
+    spellings: list[str]
+    aliases: list[Alias]  # entities that it may be another name of
+    examples: list[Example]
+
+
+def candidates(
+    warehouse: Warehouse, filters: Filters | None = None, *, limit: int = 50, examples: int = 3, who: str | None = None
+) -> list[Candidate]:
+    """Best first, but with what `who` skipped at the end."""
+    filters = filters or Filters()
+    if filters.by:
+        raise HewalError("Candidates are one list, and can't be compared by group.")
+    chosen = filters.arguments(warehouse)
+    del chosen["group_by"]
+    decisions = history.in_force(history.read(warehouse.store)) if who else []
+    skipped = {
+        (each.language, each.key): each.change for each in decisions if each.action == "skip" and each.decided_by == who
+    }
+    rows = warehouse.call(
+        "candidates", row_limit=2 * limit + len(skipped) + 50, labels=filters.labels or None, **chosen
+    )
+    for row in rows:
+        key = name_key(row["name"], row["language"])
+        row["turn"] = skipped.get((row["language"], key), 0)
+        if _is_common(row["name"], key, row["language"]):
+            row["score"] = round(row["score"] * _COMMON_WORD_WEIGHT, 3)
+    rows = sorted(rows, key=lambda row: (row.pop("turn"), -row["score"]))[:limit]
+    entities = [parse_entity_id(row["entity_id"]) or 0 for row in rows]
+    spellings, sentences = _spellings(warehouse, entities), _examples(warehouse, entities, examples, chosen)
+    aliases = likely_aliases(warehouse, dict(zip(entities, rows, strict=True)))
+    return [
+        Candidate(
+            **row, spellings=spellings[entity], aliases=aliases.get(entity, []), examples=sentences.get(entity, [])
+        )
+        for entity, row in zip(entities, rows, strict=True)
+    ]
+
+
+def _is_common(name: str, key: str, language: str) -> bool:
+    """A common word, or a phrase of them that no one body or place bears."""
+    forms = [key, *GRAMMARS[language].stems(key)]
+    if not _common_words(language).isdisjoint(forms):
+        return True
+    words = lexicon(language)
+    if " " in name or key in words.names:
+        return False
+    return any(form.removesuffix(ending) in words.common for form in forms for ending in ("", *_DEFINITE))
+
+
+_DEFINITE = ("ەکان", "کان", "ەکە", "کە", "ان")  # Sorani "the" and plurals, which only common nouns take
+
+
+@cache
+def _common_words(language: str) -> frozenset[str]:
+    lines = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines()
+    listed = [word for line in lines if line.startswith(f"{language}:") for word in line.partition(":")[2].split("|")]
+    return frozenset(name_keys(listed, language))
+
+
+def _spellings(warehouse: Warehouse, entities: Sequence[int]) -> dict[int, list[str]]:
+    rows = warehouse.rows(
+        f"""SELECT entity, max_by(surface, written, {_MOST_SPELLINGS}) AS spellings FROM resolved_keys
+        WHERE entity IN (SELECT unnest({literal(entities)}::BIGINT[])) AND written > 0 GROUP BY entity"""
+    )
+    return {entity: [] for entity in entities} | {row["entity"]: row["spellings"] for row in rows}
+
+
+def _examples(
+    warehouse: Warehouse, entities: Sequence[int], count: int, chosen: dict[str, object]
+) -> dict[int, list[Example]]:
+    found: dict[int, dict[str, Example]] = {}
+    if entities and count:
+        # More than are wanted, since copies of a story repeat their sentences.
+        for row in warehouse.call("candidate_examples", entities=entities, each_has=count + 2, **chosen):
+            entity = row.pop("entity")
+            found.setdefault(entity, {}).setdefault(row["sentence"], Example(**row))
+    return {entity: list(examples.values())[:count] for entity, examples in found.items()}
