@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from . import files, parquet
+from . import derive, files, parquet, reviewed
+from .facts import drop_other_versions, fact_path
 from .store import Store
 
 
@@ -55,24 +57,111 @@ class Tagged:
 
 def publish(store: Store, tagged: Tagged) -> bool:
     """Makes the mentions visible, unless another job changed the segment first."""
-    with store.staged() as staged:
-        _write(staged, tagged.mentions, tagged.stamp)
-        files.flush(staged)
+    articles = derive.article_facts(tagged.segment, tagged.articles, tagged.stamp.models, _all_sketches(store, tagged))
+    with ExitStack() as stack:
+        staged = _stage_facts(
+            store, stack, tagged.segment, tagged.stamp, articles, tagged.mentions, tagged.article_rows
+        )
+        staged |= _stage_mentions(store, stack, tagged.segment, tagged.stamp, tagged.mentions)
         with store.lock():
             if not _still_valid(store, tagged):
                 return False
-            files.publish(staged, store.mentions_path(tagged.segment))
+            _put_in_place(store, tagged.segment, tagged.stamp, staged)
     return True
 
 
 def withdraw(store: Store, segment: int, article_ids: Sequence[str]) -> None:
     """Drops some articles' mentions and marks the segment as stale. The caller holds the store's lock."""
+    reviewed.unplace(store, article_ids)
     if found := read(store, segment):
         table, stamp = found
-        kept = table.filter(pc.invert(pc.is_in(table["article_id"], pa.array(article_ids, pa.string()))))
-        with store.staged() as staged:
-            _write(staged, kept, replace(stamp, generation="", version=uuid.uuid4().hex[:12]))
-            files.publish(staged, store.mentions_path(segment))
+        try:
+            articles = _article_facts(store, segment, stamp)
+        except (FileNotFoundError, parquet.DamagedFileError):
+            articles = _article_facts_anew(store, segment, stamp, table)
+        unwanted = pa.array(article_ids, pa.string())
+        table, articles = (each.filter(~pc.field("article_id").isin(unwanted)) for each in (table, articles))
+        sketches = derive.unpack_sketches(articles["sketch"])
+        articles = derive.article_facts(segment, articles, stamp.models, sketches)
+        stamp = replace(stamp, generation="", version=uuid.uuid4().hex[:12])
+        with ExitStack() as stack:
+            staged = _stage_facts(store, stack, segment, stamp, articles, table, _article_rows(table, articles))
+            _put_in_place(store, segment, stamp, staged | _stage_mentions(store, stack, segment, stamp, table))
+
+
+def rederive(store: Store, segment: int) -> None:
+    """Makes a segment's facts again from its articles and mentions alone."""
+    with store.lock(), ExitStack() as stack:
+        if found := read(store, segment):
+            table, stamp = found
+            articles = _article_facts_anew(store, segment, stamp, table)
+            staged = _stage_facts(store, stack, segment, stamp, articles, table, _article_rows(table, articles))
+            _put_in_place(store, segment, stamp, staged)
+
+
+def _stage_facts(
+    store: Store, stack: ExitStack, segment: int, stamp: Stamp, articles: pa.Table, mentions: pa.Table, rows: np.ndarray
+) -> dict[Path, Path]:
+    """Staged files, by where each will go."""
+    facts, keys = derive.mention_facts(segment, mentions, rows)
+    staged = {}
+    for kind, table in {"mentions": facts, "articles": articles, "keys": keys}.items():
+        path = staged[fact_path(store, segment, stamp.version, kind)] = stack.enter_context(store.staged())
+        derive.write(path, table)
+        files.flush(path)
+    return staged
+
+
+def _stage_mentions(store: Store, stack: ExitStack, segment: int, stamp: Stamp, table: pa.Table) -> dict[Path, Path]:
+    path = stack.enter_context(store.staged())
+    _write(path, table, stamp)
+    files.flush(path)
+    return {store.mentions_path(segment): path}
+
+
+def _put_in_place(store: Store, segment: int, stamp: Stamp, staged: dict[Path, Path]) -> None:
+    """Facts come before the mentions file that names them, and the old ones go after it."""
+    for target, path in staged.items():
+        files.publish(path, target)
+    drop_other_versions(store, segment, stamp.version)
+
+
+def _article_facts(store: Store, segment: int, stamp: Stamp) -> pa.Table:
+    with parquet.opened(fact_path(store, segment, stamp.version, "articles")) as file:
+        return file.read(use_threads=False)
+
+
+def _article_facts_anew(store: Store, segment: int, stamp: Stamp, mentions: pa.Table) -> pa.Table:
+    with parquet.opened(store.articles_path(segment)) as file:
+        articles, generation = file.read(use_threads=False), parquet.note(file)["generation"]
+    if generation == stamp.generation:
+        articles = articles[: stamp.articles]
+    else:  # rows may have moved, so only an article with mentions is known to be tagged
+        articles = articles.filter(pc.is_in(articles["article_id"], mentions["article_id"].unique()))
+    return derive.article_facts(segment, articles, stamp.models, _sketch(articles))
+
+
+def _all_sketches(store: Store, tagged: Tagged) -> np.ndarray:
+    earlier = len(tagged.articles) - len(tagged.sketches)
+    if earlier and tagged.replaces:
+        with suppress(FileNotFoundError, parquet.DamagedFileError):
+            kept = derive.unpack_sketches(_article_facts(store, tagged.segment, tagged.replaces)["sketch"])
+            return np.concatenate([kept[:earlier], tagged.sketches])
+    return np.concatenate([_sketch(tagged.articles[:earlier]), tagged.sketches]) if earlier else tagged.sketches
+
+
+def _sketch(articles: pa.Table) -> np.ndarray:
+    from ..text.sketch import sketch_texts  # loads Numba
+
+    sketches = np.zeros((len(articles), derive.SKETCH_COLUMNS), np.uint32)
+    for language in articles["language"].unique().to_pylist():
+        chosen = pc.equal(articles["language"], language)
+        sketches[np.asarray(chosen)] = sketch_texts(articles["text"].filter(chosen).combine_chunks(), language)
+    return sketches
+
+
+def _article_rows(mentions: pa.Table, articles: pa.Table) -> np.ndarray:
+    return np.asarray(pc.index_in(mentions["article_id"], articles["article_id"].combine_chunks()), np.int32)
 
 
 def _still_valid(store: Store, tagged: Tagged) -> bool:

@@ -1,0 +1,60 @@
+"""Shows a question's answer. On a terminal, a trend gets bars and sentences get lines of their own."""
+
+from pathlib import Path
+
+import click
+
+from ..warehouse.questions import Answer
+from .output import print_rows, replacing, save_rows
+from .terminal import printable, say
+
+_BAR_WIDTH = 24
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def show(answer: Answer, output_format: str, out: Path | None = None, plot: Path | None = None) -> None:
+    if plot:
+        from ..warehouse.plotting import plot_trend
+
+        picture = plot_trend(answer, plot.suffix.lower().lstrip("."))
+        with replacing(plot) as staged:
+            staged.write_bytes(picture)
+    if out:
+        save_rows(answer.columns, answer.tuples(), out, output_format)
+    elif output_format != "table":
+        print_rows(answer.columns, answer.tuples(), output_format)
+    elif "sentence" in answer.columns:
+        _print_sentences(answer)
+    elif "period" in answer.columns and answer.rows:
+        _print_trend(answer)
+    elif answer.rows:
+        print_rows(answer.columns, answer.tuples(), output_format)
+    for note in answer.notes:
+        say(note)
+
+
+def _print_trend(answer: Answer) -> None:
+    highest = max(row["share"] or 0 for row in answer.rows) or 1
+    columns = [column for column in answer.columns if column not in ("partial", "note")]
+    rows = []
+    for row in answer.rows:
+        whole, part = divmod(round(8 * _BAR_WIDTH * (row["share"] or 0) / highest), 8)
+        bar = ("░" if row["partial"] else "█") * whole + _EIGHTHS[max(part, bool(row["share"]) and not whole)].strip()
+        partial = row["partial"] and row["share"] is not None
+        notes = ["gap" * (not row["tagged_articles"]), f"partial: {row['note']}" if partial else row["note"]]
+        rows.append([*(row[column] for column in columns), bar, "; ".join(filter(None, notes))])
+    print_rows([*columns, "", "note"], rows, "table")
+
+
+def _print_sentences(answer: Answer) -> None:
+    for row in answer.rows:
+        about = [
+            row.get("collection"),
+            row["published_on"] or "undated",
+            row["source"],
+            row["url"] or row["article_id"],
+        ]
+        click.secho(printable("  ".join(map(str, filter(None, about)))), dim=True)
+        sentence, start = printable(row["sentence"]), row["position"]
+        end = start + len(row["surface"])
+        click.echo(f"  {sentence[:start]}{click.style(sentence[start:end], bold=True)}{sentence[end:]}\n")

@@ -1,0 +1,109 @@
+"""DuckDB over a snapshot of a store."""
+
+import tempfile
+import threading
+import uuid
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+
+from . import catalogue
+from .entities.refresh import heal
+from .literals import checked, literal
+from .pins import Snapshot
+from .store import Store, StorePath
+
+Row = dict[str, Any]
+
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    # It knows files by their paths, and a descriptor's path may later be another file's.
+    "enable_external_file_cache": False,
+}
+_MEMORY_LIMIT = "1400MB"  # DuckDB spills to disk past this
+
+
+class Warehouse:
+    """The store as it was when this was opened. Threads may share one. Views are created when first named."""
+
+    def __init__(self, store: StorePath = None, *, memory_limit: str | None = _MEMORY_LIMIT) -> None:
+        self.store = Store.open(store)
+        heal(self.store)
+        self.name = f":memory:hewal-{uuid.uuid4().hex}"
+        self.connection = duckdb.connect(self.name, config=_SETTINGS)
+        spill = Path(tempfile.gettempdir(), self.name.removeprefix(":memory:"))
+        self.connection.execute(f"SET temp_directory = {literal(spill)}; SET enable_progress_bar = false")
+        self.connection.execute("SET GLOBAL TimeZone = 'UTC'")
+        if memory_limit:
+            self.connection.execute(f"SET memory_limit = {literal(memory_limit)}")
+        self.snapshot = Snapshot(self.store, self.connection)
+        self.statements = catalogue.statements(self.snapshot)
+        self._created: set[str] = set()
+        self._creating = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close()
+        self.snapshot.release()
+
+    def rows(self, sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[Row]:
+        with self.explained(), self.connection.cursor() as cursor:
+            self.create(catalogue.names_in(sql))
+            try:
+                cursor.execute(checked(sql), parameters)
+            except duckdb.CatalogException:  # a view named in some other way
+                self.create(self.statements)
+                cursor.execute(sql, parameters)
+            columns = [column[0] for column in cursor.description]
+            return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+
+    def call(self, macro: str, **arguments: object) -> list[Row]:
+        """The rows of a table macro. An argument that is None keeps its default."""
+        given = ", ".join(f"{name} := {literal(value)}" for name, value in arguments.items() if value is not None)
+        return self.rows(f"FROM {macro}({given})")
+
+    def create(self, names: Iterable[str]) -> None:
+        with self._creating, self.explained():
+            for name in catalogue.in_order(self.statements, names, self._created):
+                self.connection.execute(self.statements[name])
+                self._created.add(name)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except duckdb.Error as error:
+            raise self.snapshot.explain(error) from error
+
+
+# The snapshots of databases whose first connection is gone. A cursor may still be reading them.
+_orphans: list[tuple[str, Snapshot]] = []
+
+
+def connect(store: StorePath = None) -> duckdb.DuckDBPyConnection:
+    _release_orphans()
+    warehouse = Warehouse(store, memory_limit=None)
+    warehouse.create(warehouse.statements)
+    weakref.finalize(warehouse.connection, _orphans.append, (warehouse.name, warehouse.snapshot))
+    return warehouse.connection
+
+
+def _release_orphans() -> None:
+    """Connecting to a database's name finds its views if anything still uses it, and an empty one otherwise."""
+    for _ in range(len(_orphans)):
+        try:
+            name, snapshot = _orphans.pop(0)
+        except IndexError:  # another thread took it
+            return
+        with duckdb.connect(name, config=_SETTINGS) as probe:
+            if probe.execute("FROM duckdb_views() WHERE NOT internal LIMIT 1").fetchall():
+                _orphans.append((name, snapshot))

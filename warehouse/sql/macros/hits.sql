@@ -1,0 +1,6 @@
+-- The tagged articles that mention the subject or hold the phrase, and how often.
+CREATE MACRO hits(subject, phrase, labels, min_confidence, since, until, sources, languages) AS TABLE
+SELECT doc, count(*) AS mentions FROM entity_facts(subject, labels, min_confidence) GROUP BY doc
+UNION ALL
+SELECT doc, mentions FROM tagged_articles JOIN phrase_articles(phrase, since, until, sources, languages) USING (article_id)
+WHERE mentions > 0;
