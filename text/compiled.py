@@ -80,7 +80,9 @@ def number(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """An id for each hash, counted from 0 in order of appearance, and where each id first appears."""
     ids, firsts = np.empty(len(hashes), np.uint32), np.empty(len(hashes), np.uint32)
     room = min(1 << 17, 1 << len(hashes).bit_length())  # a small table stays in the processor's cache
-    while (count := _number(hashes, Index(np.empty(room, np.uint64), np.full(2 * room, -1, np.int32)), ids, firsts)) < 0:
+    while (
+        count := _number(hashes, Index(np.empty(room, np.uint64), np.full(2 * room, -1, np.int32)), ids, firsts)
+    ) < 0:
         room *= 4
     return ids, firsts[:count]
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from .spelling import INVISIBLE, VOWEL_MARKS, ZWNJ, Replacements
 
 # A long text is sampled at a few places, then at more before it is turned away: it may quote Arabic or English.
-_SAMPLE, _PLACES = 160, (3, 20)
+_SAMPLE, _PLACES = 110, (3, 30)
 _LONGEST_WORD = 40
 
 # A vote is one integer with a 16-bit counter for each outcome, so that `sum` tallies them all at once.
@@ -52,15 +52,17 @@ def detect_language(text: str) -> str | None:
     for places in _PLACES:
         step = len(text) // places
         if step <= _SAMPLE:
-            return _count_votes(text)
+            return _count_votes(text.split())
         starts = range((step - _SAMPLE) // 2, step * places, step)
-        if language := _count_votes(" ".join(text[start : start + _SAMPLE] for start in starts)):
+        samples = (text[start : start + _SAMPLE].split() for start in starts)
+        # The words at the ends of a sample are cut.
+        if language := _count_votes([word for sample in samples for word in sample[1:-1] or sample]):
             return language
     return None
 
 
-def _count_votes(text: str) -> str | None:
-    tally = sum(map(_vote, text.split()))
+def _count_votes(words: list[str]) -> str | None:
+    tally = sum(map(_vote, words))
     sorani, farsi, either, neighbour, this_script, other_script = [tally // counter % 65536 for counter in _COUNTERS]
     if this_script <= other_script / 2 or sorani + farsi + either + this_script // _UNMARKED_RUN <= neighbour:
         return None

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import pyarrow as pa
 
 from ...warehouse.articles import SEGMENT_ARTICLES, SEGMENT_BYTES, Articles
-from ...warehouse.schema import Article, articles_table
+from ...warehouse.schema import ARTICLES, Article, articles_table
 from ...warehouse.store import Store
 
 _CHUNK_BYTES = 2 << 20  # of text held as Python objects, before it is packed into Arrow
@@ -21,14 +21,17 @@ class BatchWriter:
         self._storing: Future[int] | None = None
         self._chunks: list[pa.Table] = []
         self._loose: list[Article] = []
+        self._texts: list[bytes] = []
         self._count = self._size = self._packed_size = 0
 
-    def add(self, article: Article, size: int) -> None:
-        if self._count == SEGMENT_ARTICLES or self._size + size > SEGMENT_BYTES:
+    def add(self, article: Article, encoded: bytes) -> None:
+        """`encoded` is the article's text in UTF-8, which was made to check it and is too slow to make twice."""
+        if self._count == SEGMENT_ARTICLES or self._size + len(encoded) > SEGMENT_BYTES:
             self._send()
-        self._loose.append(article)
+        self._loose.append(article._replace(text=""))
+        self._texts.append(encoded)
         self._count += 1
-        self._size += size + len(article.title or "")
+        self._size += len(encoded) + len(article.title or "")
         if self._size - self._packed_size > _CHUNK_BYTES:
             self._pack()
 
@@ -38,8 +41,9 @@ class BatchWriter:
             self._wait()
 
     def _pack(self) -> None:
-        self._chunks.append(articles_table(self._loose))
-        self._loose, self._packed_size = [], self._size
+        texts = pa.array(self._texts, pa.binary()).view(pa.string())
+        self._chunks.append(articles_table(self._loose).set_column(ARTICLES.get_field_index("text"), "text", texts))
+        self._loose, self._texts, self._packed_size = [], [], self._size
 
     def _send(self) -> None:
         self._pack()

@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 
 from ...errors import HewalError
 from ...text.tables import BadRow, Columns, Row, scan_table
-from ...text.tables.streams import EXCERPT, MAX_ROW, ROW_TOO_LONG, format_of, in_proportion, open_text
+from ...text.tables.streams import EXCERPT, MAX_RATIO, MAX_ROW, ROW_TOO_LONG, format_of, in_proportion, open_text
 from .json_records import json_rows
 
+_PARQUET_ALLOWANCE = 256 << 20
 _PARQUET_BATCH = 32  # rows: few, since each may be as long as an article can be
 
 
@@ -40,6 +41,9 @@ def _parquet_rows(path: Path, columns: Columns) -> Iterator[Row | BadRow]:
             if columns.missing(names):
                 raise columns.not_found(path, [names])
             matches = [(field, names[position]) for field, position in columns.match(names)]
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            if sum(group.total_byte_size for group in groups) > _PARQUET_ALLOWANCE + MAX_RATIO * source.size():
+                raise HewalError(f"{path} expands over {MAX_RATIO} times, like a compression bomb.")
             batches = file.iter_batches(_PARQUET_BATCH, columns=list({name for _, name in matches}), use_threads=False)
             records = (record for batch in batches for record in _in_microseconds(batch).to_pylist())
             for number, record in enumerate(in_proportion(records, path), 1):

@@ -11,10 +11,10 @@ from pathlib import Path
 from ...errors import HewalError
 from ...text.dates import DateOrder, find_zone, order_shown
 from ...text.tables import BadRow, Columns, Row
-from ...text.tables.streams import check_gzip, format_of
+from ...text.tables.streams import format_of
 from ...warehouse.schema import Article
 from ...warehouse.store import Store, StorePath
-from ..sources import BUILT_IN
+from ..catalogue import all_sources
 from .batches import BatchWriter
 from .fields import columns_for
 from .formats import READERS, find_files, read_rows
@@ -61,14 +61,15 @@ def import_files(
     columns = columns_for(options.columns)
     _check(named, options, rejects_file)
     store = Store.open(store, create=True)
+    sources = all_sources(store)
     default = store.root / "rejects" / f"{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}-{os.getpid()}.jsonl"
     with closing(Rejects(rejects_file or default)) as rejects, closing(BatchWriter(store)) as writer:
         for path in find_files(named, store.root):
             if path.resolve() == rejects.path.resolve():
                 continue
-            maker = ArticleMaker(options, BUILT_IN, partial(_date_order, path, columns))
-            for article, size in _articles(path, columns, maker, rejects):
-                writer.add(article, size)
+            maker = ArticleMaker(options, sources, partial(_date_order, path, columns))
+            for article, encoded in _articles(path, columns, maker, rejects):
+                writer.add(article, encoded)
                 on_article()
     written = rejects.path if rejects.counts else None
     return Summary(writer.added, writer.offered - writer.added, dict(rejects.counts), rejects.first, written)
@@ -86,7 +87,7 @@ def _check(paths: Sequence[Path], options: Options, rejects_file: Path | None) -
         find_zone(options.time_zone)
 
 
-def _articles(path: Path, columns: Columns, maker: ArticleMaker, rejects: Rejects) -> Iterator[tuple[Article, int]]:
+def _articles(path: Path, columns: Columns, maker: ArticleMaker, rejects: Rejects) -> Iterator[tuple[Article, bytes]]:
     faults = 0
     for row in _rows(path, columns, rejects):
         try:
@@ -110,7 +111,6 @@ def _rows(path: Path, columns: Columns, rejects: Rejects) -> Iterator[Row | BadR
         return
     line = 0
     try:
-        check_gzip(path)
         for row in read_rows(path, columns):
             line = row.line
             yield row

@@ -78,9 +78,10 @@ class _Cursor:
 
     def next_value(self) -> bytes:
         """Moves to the next value, and returns its first byte."""
-        while self.take(_BETWEEN):
-            pass
-        return self._buffer[self._at : self._at + 1]
+        for _ in range(MAX_ROW // _LOOKAHEAD):
+            if not self.take(_BETWEEN):
+                return self._buffer[self._at : self._at + 1]
+        raise HewalError(f"The JSON has over {MAX_ROW >> 20} MB of white space in one place.")
 
     def take_nested(self, depth: int = 0) -> bytes:
         """An object, list or string, cut off soon after MAX_ROW."""

@@ -47,14 +47,14 @@ class ArticleMaker:
         self._by_host = {host: source.name for source in sources.values() for host in source.hosts}
         self._now = datetime.now(UTC)
 
-    def make(self, fields: Mapping[str, Any]) -> tuple[Article, int]:
-        """The article, and its text's size in bytes. Raises RejectedError."""
+    def make(self, fields: Mapping[str, Any]) -> tuple[Article, bytes]:
+        """The article, and its text in UTF-8. Raises RejectedError."""
         values = {name: _clean(name, value) for name, value in fields.items()}
         text, title, url = values.get("text"), values.get("title"), values.get("url")
         if not text:
             raise RejectedError(Reason.BLANK, "The row has no text.")
-        size = _size(text)
-        if size + _size(title or "") > MAX_ARTICLE_BYTES:
+        encoded = _encode(text)
+        if len(encoded) + len(_encode(title or "")) > MAX_ARTICLE_BYTES:
             raise RejectedError(Reason.TOO_LONG, f"The article is longer than {MAX_ARTICLE_BYTES >> 20} MB.")
         language = self._language(values.get("language"), title, text)
         source = values.get("source") or self._options.source or (self._source_of(url) if url else None)
@@ -69,7 +69,7 @@ class ArticleMaker:
         section = values.get("section")
         return Article(
             identity, source or UNKNOWN_SOURCE, language, url, section, at, on, self._now, title, text, "import"
-        ), size
+        ), encoded
 
     def _language(self, given: str | None, title: str | None, text: str) -> str:
         code = (_language_named(given) if given else None) or self._options.language
@@ -111,7 +111,7 @@ def _clean(name: str, value: Any) -> str | None:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if name not in ("text", "title") and not text.isascii():
-        _size(text)
+        _encode(text)
     if name not in ("text", "title") and len(text) > _LONGEST_VALUE:
         raise RejectedError(Reason.TOO_LONG, f"The {name} is longer than {_LONGEST_VALUE:,} characters.")
     if name == "id":
@@ -135,9 +135,9 @@ def _as_text(name: str, value: Any) -> str:
     raise RejectedError(Reason.UNPARSABLE, f"The {name} is a list or an object, not text.")
 
 
-def _size(text: str) -> int:
+def _encode(text: str) -> bytes:
     try:
-        return len(text.encode())
+        return text.encode()
     except UnicodeError:
         raise RejectedError(Reason.UNPARSABLE, "The text is not UTF-8, or holds half of a surrogate pair.") from None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...errors import HewalError
 from .columns import BadRow, Columns, Row
 from .delimited import delimited_rows
-from .streams import NOT_UTF8, check_gzip, format_of
+from .streams import NOT_UTF8, format_of
 
 __all__ = ["BadRow", "Columns", "Row", "read_table", "scan_table"]
 
@@ -27,7 +27,6 @@ def read_table(
 
     `columns` gives the header names that each field may have, best first.
     """
-    check_gzip(path)
     try:
         for row in scan_table(path, Columns(columns, required)):
             if isinstance(row, BadRow):

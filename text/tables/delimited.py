@@ -61,12 +61,12 @@ def delimited_rows(path: Path, columns: Columns) -> Iterator[Row | BadRow]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
     with open_text(path) as file:
         source = lines_of(file, path)
-        top = _top(source)
+        top, cut = _top(source)
         readings = [(at, separator) for at in range(len(top)) for separator in _SEPARATORS]
         candidates = [_split(top[at][:_LONGEST_HEADER], separator) for at, separator in readings]
         best = columns.find_header(candidates)
         if best is None:
-            raise columns.not_found(path, candidates[: 5 * len(_SEPARATORS)])
+            raise cut or columns.not_found(path, candidates[: 5 * len(_SEPARATORS)])
         at, separator = readings[best]
         # `name,` matches as it stands, since punctuation doesn't count, but its comma is a separator.
         separator = next((each for each in (separator, *_SEPARATORS) if each in top[at]), separator)
@@ -74,15 +74,21 @@ def delimited_rows(path: Path, columns: Columns) -> Iterator[Row | BadRow]:
         lines.waiting.extend(top[at + 1 :])
         lines.number = at + 2
         yield from _rows(lines, separator, Header(_split(top[at], separator), columns))
+        if cut:
+            raise cut
 
 
-def _top(source: Iterator[str]) -> list[str]:
+def _top(source: Iterator[str]) -> tuple[list[str], EOFError | None]:
+    """The lines where the header may be, and the error if the file is cut short among them."""
     top: list[str] = []
-    for line in source:
-        top.append(line)
-        if len(top) == HEADER_WITHIN or sum(map(len, top)) >= MAX_ROW:
-            break
-    return top
+    try:
+        for line in source:
+            top.append(line)
+            if len(top) == HEADER_WITHIN or sum(map(len, top)) >= MAX_ROW:
+                break
+    except EOFError as cut:
+        return top, cut
+    return top, None
 
 
 def _split(line: str, separator: str) -> list[str]:

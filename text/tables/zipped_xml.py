@@ -7,9 +7,9 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from ...errors import HewalError
-from .streams import MAX_ROW
+from .streams import MAX_RATIO, MAX_ROW
 
-_ALLOWANCE, _RATIO = 64 << 20, 200
+_ALLOWANCE = 64 << 20
 _ELEMENT_COST = 50  # an element takes about as long as this many bytes
 _DEEPEST = 100
 
@@ -19,12 +19,12 @@ Element = tuple[str, dict[str, str], str]
 class ZippedXml:
     def __init__(self, archive: zipfile.ZipFile, path: Path) -> None:
         self._archive, self._path = archive, path
-        self._budget = _ALLOWANCE + _RATIO * path.stat().st_size
+        self._budget = _ALLOWANCE + MAX_RATIO * path.stat().st_size
 
     def spend(self, size: int) -> None:
         self._budget -= size
         if self._budget < 0:
-            raise HewalError(f"{self._path} expands over {_RATIO} times, like a zip bomb.")
+            raise HewalError(f"{self._path} expands over {MAX_RATIO} times, like a zip bomb.")
 
     def elements(self, part: str) -> Iterator[Element]:
         """Each element as it closes: its tag without a prefix, its attributes, and its text up to about MAX_ROW."""

@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hewal.errors import HewalError
+from hewal.text.keys import entity_key, entity_keys
+from hewal.text.languages import find_language
+from hewal.text.spelling import ZWNJ
+from tests.text.spellings import SPELLINGS
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize(
+    ("language", "name"),
+    [
+        ("ckb", "هەرێمی کوردستان"),  # the Kurdistan Region
+        ("ckb", "25ـی ئایاری 2026"),
+        ("ckb", "هەڵەبجە"),  # Halabja
+        ("fa", "بانک مرکزی"),  # the Central Bank
+        ("fa", "۲.۵ میلیون ریال"),
+    ],
+)
+def test_every_ordinary_spelling_has_one_key(spelling, language, name):
+    assert entity_key(SPELLINGS[spelling](name), language) == entity_key(name, language) != ""
+
+
+def test_spacing_variants_share_a_key():
+    assert len(set(entity_keys(["خرم آباد", f"خرم{ZWNJ}آباد", "خرمآباد"], "fa"))) == 1
+
+
+def test_each_language_has_its_own_rules():
+    assert find_language("fa").normalise("روسیه") == "روسیه"  # Russia
+    assert find_language("ckb").normalise(f"رووسیا هه{ZWNJ}ولێر") == "ڕووسیا هەولێر"
+
+
+def test_different_names_keep_different_keys():
+    assert entity_key("2.5 ملیار", "ckb") != entity_key("25 ملیار", "ckb")
+    assert entity_key("سلێمانی", "ckb") != entity_key("سلیمانی", "ckb")  # the city, and the general
+
+
+@given(st.lists(st.text(f"هەوري2. \n|-ـ{ZWNJ}", max_size=8) | st.text(max_size=8)), st.sampled_from(["ckb", "fa"]))
+def test_a_key_does_not_depend_on_its_neighbours_in_a_batch(surfaces, language):
+    assert entity_keys(surfaces, language) == [entity_key(surface, language) for surface in surfaces]
+
+
+def test_languages_are_found_by_their_usual_names():
+    assert [find_language(name).code for name in ("CKB", "Sorani", "fa-IR", "Persian")] == ["ckb", "ckb", "fa", "fa"]
+    with pytest.raises(HewalError, match="use ckb"):
+        find_language("ar")
