@@ -17,9 +17,9 @@ _BYLINE = re.compile(
     rf"|(?:{_OWN_NAMES})(?: ?{_DASH} ?\w{{1,20}})?[ \xa0\r]*(?=\n)"
 )
 # انتهای پیام and پایان پیام (end of message), with any desk code after them
-_END = rf"(?:انتها[یي]{{1,2}}|پا[یي]ان){_GAP}پ[یي]ام"
+_END = rf"(?:انتها ?[یي]{{0,2}}|پا[یي]ان){_GAP}پ[یي]ام"
 _SIGN_OFF_LINE = re.compile(rf"\n[{_BLANK}/*]{{0,9}}{_END}(?:[{_BLANK}/.*\d]{{0,30}}?|/[^\n]{{0,20}})(?=\n|\Z)")
-_LAST_SIGN_OFF = re.compile(rf"(?:^|(?<=[.!؟)»\"]))[{_BLANK}/]*{_END}[{_BLANK}/*\d]*\Z")
+_LAST_SIGN_OFF = re.compile(rf"(?:^|(?<=[.!؟)»\"])|\s(?=انتها))[{_BLANK}/]*{_END}[{_BLANK}/.*\d]*\Z")
 _DESK_CODE = re.compile(r"\n[\d /]{1,15}\Z")
 _TAIL = 80
 

@@ -21,7 +21,8 @@ class Markup:
     lead: tuple[str, ...] = ()
     date: tuple[str, ...] = ()
     section: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()  # all of these are taken out of the page before its text is read
+    drop: tuple[str, ...] = ()  # all of these are taken out of the body
+    skips_media: bool = False  # whether a page that calls itself a video or a recording has only a blurb
     # Finds the body's HTML in the page's scripts. An empty string means that the story has no text.
     embedded_body: Callable[[str], str | None] | None = None
 
@@ -35,7 +36,7 @@ class Source:
     routes: tuple[str, ...]  # feeds, sitemaps and front pages: paths on `home`, or whole URLs
     markup: Markup
     # How well the markup is known.
-    evidence: Literal["saved page", "same CMS", "recent scraper", "older scraper", "user"]
+    evidence: Literal["saved page", "same CMS", "recent scraper", "indirect", "user"]
     # Finds the paths of articles. A group named `id` is the outlet's own id. Without it, any link in a feed counts.
     article_path: re.Pattern[str] | None = None
     archive: Callable[[date], str] | None = None  # the path that lists one day's articles
@@ -51,4 +52,4 @@ class Source:
 
     @property
     def runs_by_default(self) -> bool:
-        return self.evidence != "older scraper" and not self.challenges
+        return self.evidence != "indirect" and not self.challenges

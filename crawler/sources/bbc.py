@@ -19,8 +19,8 @@ BBC = Source(
         title=("main h1", "h1"),
         date=("main time[datetime]",),
         # Class names are generated. Bylines, promotions and lists of other stories are sections of their own.
-        drop=("main section[role]", "main section[aria-labelledby]", "main [data-e2e]", "main time"),
+        drop=("section[role]", "section[aria-labelledby]", "[data-e2e]", "time"),
     ),
-    evidence="older scraper",
+    evidence="indirect",
     own_names=("BBC News فارسی", "بی\N{ZERO WIDTH NON-JOINER}بی\N{ZERO WIDTH NON-JOINER}سی فارسی", "BBC Persian"),
 )

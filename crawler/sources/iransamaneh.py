@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from ...text.jalali import to_jalali
 from ..source import PAGE, Markup, Source
-from .calendar import jalali
 
 
 def day_archive(day: date) -> str:
-    written = "{}/{:02}/{:02}".format(*jalali(day))
+    written = "{}/{:02}/{:02}".format(*to_jalali(day))
     return f"/fa/archive?rpp=100&p={PAGE}&from_date={written}&to_date={written}"
 
 

@@ -12,6 +12,6 @@ KURDISTAN24 = Source(
     routes=("/ckb/rss.xml", "/ckb/rss", "/ckb", *(f"/ckb/list/category/{number}" for number in (9, 10, 12))),
     article_path=re.compile(r"^/ckb/story/(?P<id>\d+)(?:[/-]|$)"),
     markup=Markup(body=("div.reader-content",), title=("article h1",)),
-    evidence="older scraper",
+    evidence="indirect",
     own_names=("کوردستان24", "کوردستان 24", "کوردستان٢٤", "Kurdistan 24"),
 )

@@ -4,18 +4,18 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from ...text.jalali import to_jalali
 from ..source import PAGE, Markup, Source
-from .calendar import jalali
 
 _NEWS_SITEMAP = "/sitemap/news/sitemap.xml"
 
 
 def day_sitemap(day: date) -> str:
-    return "/sitemap/{}/{:02}/{:02}/sitemap.xml".format(*jalali(day))
+    return "/sitemap/{}/{:02}/{:02}/sitemap.xml".format(*to_jalali(day))
 
 
 def day_archive(day: date) -> str:
-    year, month, day_of_month = jalali(day)
+    year, month, day_of_month = to_jalali(day)
     return f"/archive?pi={PAGE}&ms=0&dy={day_of_month}&mn={month}&yr={year}"
 
 
@@ -38,7 +38,7 @@ _NASTOOH = Source(
         lead=("p.summary", ".introtext"),
         drop=(".ads", ".related-items", ".gallery", ".item-code", ".short-link-container"),
     ),
-    evidence="same CMS",
+    evidence="recent scraper",
 )
 
 MEHR = replace(
@@ -74,5 +74,10 @@ ISNA = replace(
     challenges=True,
 )
 IRNA = replace(
-    _NASTOOH, name="irna", home="https://www.irna.ir", own_names=("ایرنا", "خبرگزاری ایرنا"), challenges=True
+    _NASTOOH,
+    name="irna",
+    evidence="same CMS",
+    home="https://www.irna.ir",
+    own_names=("ایرنا", "خبرگزاری ایرنا"),
+    challenges=True,
 )

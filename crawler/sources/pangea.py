@@ -18,8 +18,9 @@ VOA = Source(
         lead=(".intro",),
         section=(".category a",),
         drop=(".wsw__embed", ".media-block", ".c-mmp"),
+        skips_media=True,
     ),
-    evidence="same CMS",
+    evidence="recent scraper",
     own_names=("دەنگی ئەمەریکا", "دەنگی ئەمریکا", "dengiamerika"),
 )
 RADIOFARDA = replace(
@@ -29,5 +30,6 @@ RADIOFARDA = replace(
     time_zone="Asia/Tehran",
     home="https://www.radiofarda.com",
     routes=("/api/zrttpol-vomx-tpeoogpi", "/sitemap.xml", "/"),
+    evidence="indirect",
     own_names=("رادیو فردا", "Radio Farda"),
 )

@@ -1,0 +1,169 @@
+"""Reads a story from its page: by the source's selectors, else by the extraction library."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from lxml.html import HtmlElement
+
+from ...text.dates import DateError, Published, read_date
+from ...warehouse.articles import MAX_ARTICLE_BYTES
+from ...warehouse.schema import Article
+from ..boilerplate import strip_boilerplate
+from ..failures import PageError
+from ..listings import Link
+from ..source import Markup, Source
+from . import library
+from .html import paragraphs, parse, position, select, select_each, value_of
+from .metadata import Metadata, names_in, without_names
+
+# "Read more" and "related news", in Farsi and in Sorani
+_POINTER = re.compile(
+    r"\W{0,4}(?:(?:ب[یي]شتر|همچن[یي]ن|ا[یي]ن را هم) بخوان[یي]د|(?:اخبار|خبر|خبرهای|مطالب) مرتبط"
+    r"|(?:زیاتر|ئەمەش) بخوێنەوە|هەواڵی پەیوەندیدار)\s*(?:[:»]|\W*$)"
+)
+_LEAST_UNMARKED_TEXT = 300  # characters; less, on a page that claims no article, is an error or a notice
+_MOST_CANDIDATES = 20
+_MARKED_DATES = ('[itemprop="datePublished"]', "time[pubdate]")
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str | None
+    text: str
+    section: str | None
+    published: Published | None
+    extraction: str
+    canonical: str | None
+
+    def article(self, article_id: str, source: Source, url: str, fetched_at: datetime) -> Article:
+        at, on = self.published or (None, None)
+        return Article(article_id, source.name, source.language, url, self.section, at, on, fetched_at,
+                       self.title, self.text, self.extraction)  # fmt: skip
+
+
+def extract(source: Source, page: str, link: Link, fetched_at: datetime) -> Story:
+    """`link` has the feed's title and date, which stand in where the page has none. Raises PageError."""
+    root, markup = parse(page), source.markup
+    metadata = Metadata(root)
+    body = _body(root, markup)
+    if metadata.is_media and (markup.skips_media or not body):
+        raise PageError("not_an_article", "it is a video or a recording")
+    section = next(filter(None, map(value_of, select_each(root, markup.section))), "") or metadata.section()
+    names = names_in(source.name, *source.own_names, *source.hosts, metadata.get("og:site_name"), section)
+    title, headline = _title(root, markup, metadata, body, link, names)
+    published = _published(root, source, metadata, link, fetched_at)
+    lead = _lead(root, markup, headline, body)
+
+    lines, extraction = _by_selectors(page, markup, body), "selectors"
+    if lines is None:
+        for element in select_each(root, markup.drop):
+            if element is not root:
+                element.drop_tree()
+        lines, extraction = library.find_body(root, metadata.get("og:description")), "library"
+        marked = metadata.calls_itself_an_article() or (title and title == link.title) or select(root, "article h1")
+        if not marked and sum(map(len, lines)) < _LEAST_UNMARKED_TEXT:
+            lines, lead = [], ""
+    text = _text(source, title, lead, lines)
+    if not text:
+        raise PageError("no_text", "no text was found on the page")
+    if len(text.encode()) + len(title.encode()) > MAX_ARTICLE_BYTES:
+        raise PageError("too_large", f"its text is over {MAX_ARTICLE_BYTES >> 20} MB")
+    return Story(title or None, text, section[:200] or None, published, extraction, metadata.canonical)
+
+
+def _body(root: HtmlElement, markup: Markup) -> list[HtmlElement]:
+    """One container, with any more of its kind beside it; or paragraphs."""
+    for selector in markup.body:
+        if found := select(root, selector):
+            first = next((each for each in found[:_MOST_CANDIDATES] if each.text_content().strip()), found[0])
+            return [each for each in found if each.tag == "p" or each.getparent() is first.getparent()]
+    return []
+
+
+def _by_selectors(page: str, markup: Markup, body: list[HtmlElement]) -> list[str] | None:
+    """None when the markup is not the one expected. An empty body is a photo or a video story."""
+    for container in body:
+        for element in select_each(container, markup.drop):
+            if element is not container:
+                element.drop_tree()
+    lines = [line for container in body for line in paragraphs(container)]
+    if not lines and markup.embedded_body and (embedded := markup.embedded_body(page)) is not None:
+        return paragraphs(parse(f"<div>{embedded}</div>"))
+    return lines if body else None
+
+
+def _nearest_before(elements: list[HtmlElement], body: list[HtmlElement]) -> list[HtmlElement]:
+    """Mastheads and teasers share the story's classes, but stand further from its body."""
+    elements = elements[:_MOST_CANDIDATES]
+    if not body or len(elements) < 2:
+        return elements
+    start = position(body[0])
+    before = [element for element in elements if position(element) < start]
+    return before[::-1] + elements[len(before) :]
+
+
+def _title(
+    root: HtmlElement, markup: Markup, metadata: Metadata, body: list[HtmlElement], link: Link, names: set[str]
+) -> tuple[str, HtmlElement | None]:
+    for selector in markup.title:
+        for element in _nearest_before(select(root, selector), body):
+            if title := without_names(value_of(element), names):
+                return title, element
+    stated = [metadata.get("og:title"), metadata.of_story("headline"), link.title or ""]
+    in_tab = [value_of(element) for element in select(root, "head > title")]
+    headings = [value_of(element) for element in _nearest_before(select(root, "h1"), body)]
+    # A heading that opens a stated title is that title without whatever the site appends.
+    confirmed = [each for each in headings if each and any(_opens(each, title) for title in stated + in_tab)]
+    candidates = [*sorted(confirmed, key=len, reverse=True), *stated, *map(value_of, select(root, "article h1")[:1])]
+    candidates += [*headings, *in_tab] if len(headings) == 1 else [*in_tab, *headings]
+    return next(filter(None, (without_names(each, names) for each in candidates)), ""), None
+
+
+def _opens(heading: str, title: str) -> bool:
+    return title.startswith(heading) and 2 * len(heading) > len(title) and title[len(heading) :][:2] in ("", " |", " -")
+
+
+def _lead(root: HtmlElement, markup: Markup, headline: HtmlElement | None, body: list[HtmlElement]) -> str:
+    """Only what stands between the headline and the body: teasers of other stories have the same classes."""
+    for selector in markup.lead:
+        for element in _nearest_before(select(root, selector), body):
+            place = position(element)
+            between = (headline is None or place > position(headline)) and (not body or place < position(body[0]))
+            if between and (lead := value_of(element)):
+                return lead
+    return ""
+
+
+def _text(source: Source, title: str, lead: str, lines: list[str]) -> str:
+    lines = [line for line in lines if not _POINTER.match(line)]
+    body = strip_boilerplate("\n".join(lines[1:] if lines[:1] == [title] else lines), source.name)
+    first, _, rest = body.partition("\n")
+    body = rest if first.casefold() in names_in(*source.own_names) else body
+    repeated = lead == title or lead.rstrip(".…") in body[: 2 * len(lead) + 200]
+    return body if repeated else f"{lead}\n{body}".strip()
+
+
+def _published(
+    root: HtmlElement, source: Source, metadata: Metadata, link: Link, fetched_at: datetime
+) -> Published | None:
+    def read(values: Iterable[str | None]) -> Published | None:
+        for value in filter(None, values):
+            with suppress(DateError):
+                published = read_date(value, source.time_zone, "dmy")
+                if published.on <= fetched_at.date() + timedelta(days=2):
+                    return published
+        return None
+
+    def shown(selectors: Iterable[str]) -> Published | None:
+        return read(value_of(each) for selector in selectors for each in select(root, selector)[:1])
+
+    found = [shown(source.markup.date), read(metadata.dates())]
+    found += [None if any(found) else shown(_MARKED_DATES), read([link.published])]
+    best = next(filter(None, found), None)
+    if best is None:
+        # Where there are several, some are other stories'.
+        return shown(["time[datetime]"]) if len(select(root, "time[datetime]")) == 1 else None
+    return next((each for each in found if each and each.at and each.on == best.on), best)
