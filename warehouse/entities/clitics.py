@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 SHORTEST_STEM = 3
 ANY = ""  # stands for every letter that a slot doesn't list
 Slot = Mapping[str, Sequence[str]]  # the forms of one kind of clitic, by the letters that they follow
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grammar:
     slots: Sequence[Slot]  # in the order in which they stack; each is optional
     doubled: str = ""  # a letter that writers double or not, as they please
@@ -53,9 +53,8 @@ class Grammar:
 
     def stems(self, key: str, label: str = "") -> list[str]:
         """What a folded key could be without clitics, longest first."""
-        ends = range(len(key) - 1, max(len(self.family(key)), SHORTEST_STEM) - 1, -1)
-        barred = self.not_for_people if label == "PER" else ""
-        return [key[:end] for end in ends if key[end:] in self.endings(key[end - 1]) and key[end - 1] not in barred]
+        cuts = _cuts(self, key[max(len(key.rstrip(self.letters)), SHORTEST_STEM) - 1 :], label == "PER")
+        return [key[:-cut] for cut in cuts] if cuts else []
 
     def cut(self, surface: str, letters: int) -> str:
         """A surface without the last letters of its key."""
@@ -64,6 +63,13 @@ class Grammar:
         cut = re.sub(f"(?:{filler}(?:{one}|[^\\W\N{ARABIC TATWEEL}])){{{letters}}}{filler}$", "", surface)
         # After a consonant, the second letter only joined the clitic on.
         return re.sub(f"(?<=[^اەۆ]{self.doubled}){self.doubled}$", "", cut) if self.doubled else cut
+
+
+@lru_cache(maxsize=1 << 16)
+def _cuts(grammar: Grammar, tail: str, person: bool) -> list[int]:
+    """The lengths of the clitics that a key's last letters could be."""
+    hosts = [at for at in reversed(range(len(tail) - 1)) if not (person and tail[at] in grammar.not_for_people)]
+    return [len(tail) - at - 1 for at in hosts if tail[at + 1 :] in grammar.endings(tail[at])]
 
 
 def _forms(slot: Slot, letter: str) -> list[str]:

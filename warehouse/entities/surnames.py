@@ -1,5 +1,8 @@
 """Counts a surname alone as the full name that the same article used earlier, when only one fits."""
 
+from collections import defaultdict
+from itertools import product
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -59,7 +62,7 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
     for language, grammar in GRAMMARS.items():
         own = people.filter(pc.equal(people["language"].cast(pa.string()), pa.scalar(language)))
         rows_by_form: dict[str, list[int]] = {}
-        owners, tails = [], []
+        bearers: dict[str, list[int]] = defaultdict(list)  # of each surname
         for row, key, surface in zip(
             *(own[each].to_pylist() for each in ("row", "entity_key", "surface")), strict=True
         ):
@@ -68,14 +71,16 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
             for form in forms[row]:
                 rows_by_form.setdefault(form, []).append(row)
             # In Sorani a non-joiner is part of an old spelling of ە, and no word's end.
-            words = (surface.replace(ZWNJ, " ") if language == "fa" else surface).split()
-            for start in range(max(1, len(words) - _LONGEST_SURNAME), len(words)):
-                owners.append(row)
-                tails.append(" ".join(words[start:]))
-        for full, tail in zip(owners, name_keys(tails, language), strict=True):
-            cuts = (len(forms[full][0]) - len(form) for form in forms[full])
-            for form in (tail[: len(tail) - cut] for cut in cuts if not cut or len(tail) - cut > 2):
-                pairs.update((full, short) for short in rows_by_form.get(form, ()) if short != full)
+            words = (surface.replace(ZWNJ, " ") if language == "fa" else surface).split()[1:]
+            tail = ""
+            for word in words[: -_LONGEST_SURNAME - 1 : -1]:
+                tail = f"{word} {tail}"
+                bearers[tail].append(row)
+        for tail, rows in zip(name_keys(list(bearers), language), bearers.values(), strict=True):
+            for form in (tail, *grammar.stems(tail, "PER")):
+                if form in rows_by_form:
+                    pairs.update(product(rows, rows_by_form[form]))
+    pairs = {(full, short) for full, short in pairs if full != short}
     fulls, shorts = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
     return shorts, fulls, forms
 
