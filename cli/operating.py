@@ -1,0 +1,5 @@
+"""Commands that look after a store."""
+
+import click
+
+COMMANDS: list[click.Command] = []
