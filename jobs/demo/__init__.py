@@ -18,7 +18,7 @@ from .site import DAYS, build_pages, serving
 _MARKER = "demo.txt"
 QUESTIONS = [
     ("The most mentioned names", ["top", "--limit", "10"]),
-    ("Erbil, week by week", ["trend", "هەولێر", "--by", "week"]),
+    ("Erbil, week by week", ["trend", "هەولێر", "--per", "week"]),
     ("Candidates for the gazetteer", ["candidates", "--limit", "8"]),
 ]
 NEXT_STEPS = [["rising"], ["related", "هەڵەبجە"], ["context", "شیراز"], ["serve"]]  # Halabja, Shiraz
