@@ -1,0 +1,3 @@
+from .serving import browser, page
+
+__all__ = ["browser", "page"]
