@@ -3,7 +3,7 @@
 import re
 import sys
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import duckdb
@@ -30,8 +30,8 @@ def run(warehouse: Warehouse, query: str, output_format: str, out: Path | None) 
             with replacing(out) as staged:
                 result.write_parquet(str(staged))
             return
-        first = result.fetchmany(4096)  # most errors come now, before anything is printed
-        rows = chain(first, chain.from_iterable(iter(lambda: result.fetchmany(4096), [])) if len(first) == 4096 else [])
+        rows = result.iter_rows()
+        rows = chain(list(islice(rows, 1)), rows)  # errors come now, before anything is printed
         if out:
             save_rows(result.columns, rows, out, output_format)
         else:

@@ -100,7 +100,7 @@ class Snapshot:
         named = [paths[each] for each in _PINNED_PATH.findall(message) if each in paths]
         if named and not isinstance(error, duckdb.BinderException | duckdb.PermissionException):
             return HewalError(f"{named[0]} is damaged: run `hewal check`.")
-        return HewalError(" ".join(message.split()))
+        return HewalError(" ".join(message.removeprefix("Invalid Input Error: ").split()))
 
     def _changed(self, path: Path) -> bool:
         pin = self._pins[path]

@@ -68,7 +68,7 @@ def _answer(store: str, sql: str, memory_mb: int, row_limit: int) -> Result:
         _check(warehouse, sql)
         result = warehouse.connection.sql(sql).limit(row_limit + 1)
         rows, size = [], 0
-        while (row := result.fetchone()) is not None:
+        for row in result.iter_rows():
             size += len(json.dumps(values := plain(row)))
             if len(rows) == row_limit or size > _LARGEST_RESULT:
                 return Result(result.columns, rows, True)
