@@ -1,7 +1,7 @@
 """Adding, mending and removing articles. They live in numbered segments; only the newest is topped up."""
 
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -26,9 +26,13 @@ class Articles:
 
     def known(self, ids: Iterable[str]) -> set[str]:
         """Those of `ids` that are stored, or that an operator removed."""
-        paths = [*map(self.store.articles_path, self.store.segments()), *self.store.root.glob("removed.parquet")]
-        stored = pa.chunked_array([chunk for path in paths for chunk in self._ids_in(path).chunks], pa.string())
+        columns = [*map(self._ids_in, map(self.store.articles_path, self.store.segments())), self.removed()]
+        stored = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
         return set(stored.filter(pc.is_in(stored, pa.array(list(ids), pa.string()))).to_pylist())
+
+    def removed(self) -> pa.ChunkedArray:
+        path = self.store.removed_path()
+        return self._ids_in(path) if path.exists() else pa.chunked_array([], pa.string())
 
     def add(self, articles: Sequence[Article] | pa.Table) -> int:
         """Stores the articles that are not known yet, and returns their number. Of two with one id, the first wins."""
@@ -44,29 +48,33 @@ class Articles:
     def replace(self, articles: Sequence[Article]) -> int:
         """Mends stored articles that differ from these, drops their mentions until the next `tag`, and counts them."""
         mended = {article.article_id: article for article in articles}
-
-        def mend(table: pa.Table) -> tuple[pa.Table, list[str]]:
-            old = [Article(**row) for row in table.to_pylist()]
-            new = [mended.get(article.article_id, article) for article in old]
-            return articles_table(new), [a.article_id for a, b in zip(old, new, strict=True) if a != b]
-
+        count = 0
         with self.store.lock():
-            return self._rewrite(list(mended), mend)
+            for segment in self._holding(list(mended)):
+                old = [Article(**row) for row in read_segment(self.store, segment)[0].to_pylist()]
+                new = [mended.get(article.article_id, article) for article in old]
+                if changed := [a.article_id for a, b in zip(old, new, strict=True) if a != b]:
+                    # Mentions go first, so that none ever points into text that has changed.
+                    mentions.withdraw(self.store, segment, changed, {})
+                    write_segment(self.store, segment, articles_table(new))
+                    count += len(changed)
+        return count
 
     def remove(self, ids: Sequence[str]) -> int:
         """Removes articles with their mentions, keeps them from being added again, and counts them."""
-        unwanted = pa.array(ids, pa.string())
-
-        def drop(table: pa.Table) -> tuple[pa.Table, list[str]]:
-            gone = pc.is_in(table["article_id"], unwanted)
-            return table.filter(pc.invert(gone)), table["article_id"].filter(gone).to_pylist()
-
+        unwanted, count = pa.array(ids, pa.string()), 0
         with self.store.lock(), self.store.staged() as staged:
-            path = self.store.root / "removed.parquet"
-            earlier = self._ids_in(path).chunks if path.exists() else []
-            parquet.write(staged, pa.table({"article_id": pa.chunked_array([*earlier, unwanted]).unique()}))
-            files.publish(staged, path)
-            return self._rewrite(ids, drop)
+            ever = pa.chunked_array([*self.removed().chunks, unwanted]).unique()
+            parquet.write(staged, pa.table({"article_id": ever}))
+            files.publish(staged, self.store.removed_path())
+        for segment in self._holding(ids):
+            with self.store.lock():
+                count += drop_from(self.store, segment, unwanted)
+        return count
+
+    def _holding(self, ids: Sequence[str]) -> list[int]:
+        wanted, path = pa.array(ids, pa.string()), self.store.articles_path
+        return [each for each in self.store.segments() if pc.any(pc.is_in(self._ids_in(path(each)), wanted)).as_py()]
 
     def _ids_in(self, path: Path) -> pa.ChunkedArray:
         stat = path.stat()
@@ -85,28 +93,27 @@ class Articles:
                 table, generation, segment = topped_up, its_generation, segment - 1
         while len(table):
             segment, count = segment + 1, _fitting(table)
-            self._write(segment, table[:count], generation)
+            write_segment(self.store, segment, table[:count], generation)
             table, generation = table[count:], None
 
-    def _rewrite(self, ids: Sequence[str], change: Callable[[pa.Table], tuple[pa.Table, list[str]]]) -> int:
-        wanted, count = pa.array(ids, pa.string()), 0
-        for segment in self.store.segments():
-            if pc.any(pc.is_in(self._ids_in(self.store.articles_path(segment)), wanted)).as_py():
-                table, changed = change(read_segment(self.store, segment)[0])
-                if changed:
-                    # Mentions go first, so that none ever points into text that has changed.
-                    mentions.withdraw(self.store, segment, changed)
-                    self._write(segment, table, None)
-                    count += len(changed)
-        return count
 
-    def _write(self, segment: int, table: pa.Table, generation: str | None) -> None:
-        """A segment keeps its generation for as long as rows are only added to its end."""
-        note = {"generation": generation or uuid.uuid4().hex, "languages": table["language"].unique().to_pylist()}
-        repeated = ["source", "language", "section", "extraction", "published_on"]
-        with self.store.staged() as staged:
-            parquet.write(staged, table, note, use_dictionary=repeated, write_statistics=repeated)
-            files.publish(staged, self.store.articles_path(segment))
+def drop_from(store: Store, segment: int, ids: pa.Array) -> int:
+    """Takes articles out of one segment, whose others stay tagged. The caller holds the store's lock."""
+    table, generation = read_segment(store, segment)
+    gone, successor = pc.is_in(table["article_id"], ids), uuid.uuid4().hex
+    if dropped := table["article_id"].filter(gone).to_pylist():
+        mentions.withdraw(store, segment, dropped, {generation: successor})  # first, so that none lacks its article
+        write_segment(store, segment, table.filter(pc.invert(gone)), successor)
+    return len(dropped)
+
+
+def write_segment(store: Store, segment: int, table: pa.Table, generation: str | None = None) -> None:
+    """A segment keeps its generation for as long as rows are only added to its end. The caller holds the lock."""
+    note = {"generation": generation or uuid.uuid4().hex, "languages": table["language"].unique().to_pylist()}
+    repeated = ["source", "language", "section", "extraction", "published_on"]
+    with store.staged() as staged:
+        parquet.write(staged, table, note, use_dictionary=repeated, write_statistics=repeated)
+        files.publish(staged, store.articles_path(segment))
 
 
 def read_segment(store: Store, segment: int) -> tuple[pa.Table, str]:

@@ -1,10 +1,11 @@
 """A segment's mentions file, and the stamp in its footer that says what it was made from."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,17 +18,21 @@ from .store import Store
 
 @dataclass(frozen=True)
 class Stamp:
-    generation: str  # of the articles file; empty once some articles' mentions were withdrawn
+    generation: str  # of the articles file; empty once the mentions of mended articles were withdrawn
     articles: int  # how many of its first rows are tagged
     models: dict[str, str]  # by language
     gazetteer: dict[str, str]  # by language: the revision of the names that were searched for
     version: str = field(default_factory=lambda: uuid.uuid4().hex[:12], compare=False)  # of this very file
 
 
+def _stamp(note: dict[str, Any]) -> Stamp:
+    return Stamp(*(note[each.name] for each in fields(Stamp)))
+
+
 def read_stamp(store: Store, segment: int) -> Stamp | None:
     try:
         with parquet.opened(store.mentions_path(segment)) as file:
-            return Stamp(**parquet.note(file))
+            return _stamp(parquet.note(file))
     except FileNotFoundError:
         return None
 
@@ -35,7 +40,7 @@ def read_stamp(store: Store, segment: int) -> Stamp | None:
 def read(store: Store, segment: int) -> tuple[pa.Table, Stamp] | None:
     try:
         with parquet.opened(store.mentions_path(segment)) as file:
-            return file.read(use_threads=False), Stamp(**parquet.note(file))
+            return file.read(use_threads=False), _stamp(parquet.note(file))
     except FileNotFoundError:
         return None
 
@@ -70,8 +75,11 @@ def publish(store: Store, tagged: Tagged) -> bool:
     return True
 
 
-def withdraw(store: Store, segment: int, article_ids: Sequence[str]) -> None:
-    """Drops some articles' mentions and marks the segment as stale. The caller holds the store's lock."""
+def withdraw(store: Store, segment: int, article_ids: Sequence[str], successors: Mapping[str, str]) -> None:
+    """Drops some articles' mentions. The caller holds the store's lock.
+
+    `successors` gives the generation that the articles file will have without them. With none, the segment is stale.
+    """
     reviewed.unplace(store, article_ids)
     if found := read(store, segment):
         table, stamp = found
@@ -83,10 +91,16 @@ def withdraw(store: Store, segment: int, article_ids: Sequence[str]) -> None:
         table, articles = (each.filter(~pc.field("article_id").isin(unwanted)) for each in (table, articles))
         sketches = derive.unpack_sketches(articles["sketch"])
         articles = derive.article_facts(segment, articles, stamp.models, sketches)
-        stamp = replace(stamp, generation="", version=uuid.uuid4().hex[:12])
+        stamp = Stamp(successors.get(stamp.generation, ""), len(articles), stamp.models, stamp.gazetteer)
         with ExitStack() as stack:
             staged = _stage_facts(store, stack, segment, stamp, articles, table, _article_rows(table, articles))
             _put_in_place(store, segment, stamp, staged | _stage_mentions(store, stack, segment, stamp, table))
+
+
+def discard(store: Store, segment: int) -> None:
+    """Leaves a segment untagged, without reading anything. The caller holds the store's lock."""
+    store.mentions_path(segment).unlink(missing_ok=True)
+    drop_other_versions(store, segment, "none")
 
 
 def rederive(store: Store, segment: int) -> None:

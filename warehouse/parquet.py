@@ -1,5 +1,6 @@
 """Parquet files that carry a small JSON note in their footer."""
 
+import errno
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,16 @@ _NOTE = "hewal"
 
 class DamagedFileError(HewalError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is damaged: run `hewal check`.")
+        super().__init__(path)
+        self.path = path
+
+    def __str__(self) -> str:
+        return f"{self.path} is damaged: run `hewal check`."
+
+
+class _Note(dict[str, Any]):
+    def __missing__(self, key: str) -> Any:
+        raise pa.ArrowInvalid(f"The footer has no {key}.")
 
 
 def write(path: Path, table: pa.Table, note: dict[str, Any] | None = None, **options: Any) -> None:
@@ -33,9 +43,16 @@ def opened(path: Path, **options: Any) -> Iterator[pq.ParquetFile]:
     with pa.OSFile(str(path)) as source:
         try:
             yield pq.ParquetFile(source, page_checksum_verification=True, **options)
-        except (pa.ArrowInvalid, OSError) as error:
+        except (pa.ArrowException, UnicodeDecodeError, json.JSONDecodeError) as error:
+            if isinstance(error, MemoryError):
+                raise
+            raise DamagedFileError(path) from error
+        except OSError as error:
+            if error.errno not in (None, errno.EIO):  # Arrow gives no number to bytes that it can't make sense of
+                raise
             raise DamagedFileError(path) from error
 
 
 def note(file: pq.ParquetFile) -> dict[str, Any]:
-    return json.loads((file.metadata.metadata or {}).get(_NOTE.encode(), b"{}"))
+    """Inside `opened`, asking for an entry that it lacks reports the file as damaged."""
+    return _Note(json.loads((file.metadata.metadata or {}).get(_NOTE.encode(), b"{}")))

@@ -11,6 +11,7 @@ from . import files
 
 FORMAT_VERSION = 1
 _MARKER = "hewal-store.json"
+_CONTENT = json.dumps({"format": FORMAT_VERSION})
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Store:
         try:
             version = int(json.loads(marker.read_bytes())["format"])
         except (ValueError, KeyError, TypeError) as error:
-            raise HewalError(f"{marker} is damaged: it should give the store's format version.") from error
+            raise HewalError(f"{marker} is damaged: this Hewal's stores have {_CONTENT} in it.") from error
         if version > FORMAT_VERSION:
             raise HewalError(f"The store at {store.root} was written by a newer Hewal (format {version}): upgrade.")
         return store
@@ -44,7 +45,7 @@ class Store:
         self.root.mkdir(parents=True, exist_ok=True)
         with self.lock():
             if not (self.root / _MARKER).exists():
-                self.write_bytes(self.root / _MARKER, json.dumps({"format": FORMAT_VERSION}).encode())
+                self.write_bytes(self.root / _MARKER, _CONTENT.encode())
 
     def lock(self, name: str = "write") -> AbstractContextManager[None]:
         """The `write` lock is held briefly around every change to articles and mentions. Readers take none."""
@@ -75,6 +76,10 @@ class Store:
 
     def mentions_path(self, segment: int) -> Path:
         return self.root / "mentions" / f"{segment:06}.parquet"
+
+    def removed_path(self) -> Path:
+        """The ids that an operator removed, which no crawl or import may bring back."""
+        return self.root / "removed.parquet"
 
 
 def _root(path: str | os.PathLike[str] | None) -> Path:
