@@ -10,6 +10,7 @@ from ..errors import HewalError
 from . import files
 
 FORMAT_VERSION = 1
+SEGMENT_FILES = "[0-9]" * 6 + ".parquet"
 _MARKER = "hewal-store.json"
 _CONTENT = json.dumps({"format": FORMAT_VERSION})
 
@@ -69,7 +70,7 @@ class Store:
 
     def segments(self) -> list[int]:
         """The numbers of the article files, oldest first."""
-        return sorted(int(path.stem) for path in (self.root / "articles").glob("*.parquet") if path.stem.isdigit())
+        return sorted(int(path.stem) for path in (self.root / "articles").glob(SEGMENT_FILES))
 
     def articles_path(self, segment: int) -> Path:
         return self.root / "articles" / f"{segment:06}.parquet"
