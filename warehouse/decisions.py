@@ -26,9 +26,10 @@ def transaction(store: Store, schema: Sequence[str] = ()) -> Iterator[sqlite3.Co
     `schema` holds the `CREATE … IF NOT EXISTS` statements of the caller's own tables.
     """
     # Writers queue on the file lock, since SQLite doesn't wait when two switch a new file to WAL at once.
-    with store.lock("decisions"), _connected(store) as connection:
+    with store.lock("decisions"), connected(store) as connection:
         connection.execute("PRAGMA journal_mode = WAL")  # readers never wait
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA secure_delete = ON")  # a removed article's sentences leave the file
         connection.execute("BEGIN IMMEDIATE")
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         for statement in schema:
@@ -43,7 +44,7 @@ def reading(store: Store, table: str) -> Iterator[sqlite3.Connection | None]:
     if not path(store).exists():
         yield None
         return
-    with _connected(store) as connection:
+    with connected(store) as connection:
         connection.execute("BEGIN")
         exists = connection.execute("SELECT 1 FROM sqlite_schema WHERE name = ?", [table]).fetchone()
         yield connection if exists else None
@@ -62,7 +63,7 @@ def current_user() -> str:
 
 
 @contextmanager
-def _connected(store: Store) -> Iterator[sqlite3.Connection]:
+def connected(store: Store) -> Iterator[sqlite3.Connection]:
     file = path(store)
     # WAL needs to create files even to read, which someone who may only read the store can't do.
     frozen = not os.access(store.root, os.W_OK) and not Path(f"{file}-wal").exists()
