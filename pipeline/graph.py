@@ -12,6 +12,8 @@ with quietly():
     import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
 
+_DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam has no short name for it
+
 
 class TagSegments(beam.PTransform):
     """One element is one segment from start to end, so nothing is shuffled and any element may run twice."""
@@ -36,21 +38,20 @@ def run_pipeline(tasks: list[Task], workers: int, beam_options: Sequence[str]) -
     if is_local(beam_options):
         # DirectRunner would download a program first. In memory, FnApiRunner runs threads and opens no port.
         flags = [f"--direct_num_workers={min(workers, len(tasks))}", *beam_options, "--runner=FnApiRunner"]
+        _pipeline(tasks, flags).run().wait_until_finish()
     elif _runner(beam_options).startswith("dask"):
-        flags = [*_dask_defaults(beam_options), *beam_options]
+        _run_on_dask(tasks, beam_options)
     else:
-        flags = list(beam_options)
+        _pipeline(tasks, beam_options).run().wait_until_finish()
+
+
+def _pipeline(tasks: list[Task], flags: Sequence[str]) -> beam.Pipeline:
     try:
-        pipeline = beam.Pipeline(options=PipelineOptions(flags))
+        pipeline = beam.Pipeline(options=PipelineOptions(list(flags)))
     except (ValueError, ImportError) as error:
         raise HewalError(f"Beam can't use these options: {error}") from error
     _ = pipeline | "Segments" >> beam.Create(tasks) | TagSegments()
-    result = pipeline.run()
-    try:
-        result.wait_until_finish()
-    finally:
-        if client := getattr(result, "client", None):  # DaskRunner never closes it
-            client.close()
+    return pipeline
 
 
 def _runner(beam_options: Sequence[str]) -> str:
@@ -59,13 +60,27 @@ def _runner(beam_options: Sequence[str]) -> str:
     return parser.parse_known_args(beam_options)[0].runner.rpartition(".")[2].lower()
 
 
-def _dask_defaults(beam_options: Sequence[str]) -> list[str]:
+def _run_on_dask(tasks: list[Task], beam_options: Sequence[str]) -> None:
     try:
-        import distributed  # noqa: F401  # pyright: ignore[reportMissingImports]
+        from distributed import KilledWorker
+        from distributed.client import FutureCancelledError
     except ImportError as error:
         raise HewalError('DaskRunner needs the `dask` extra: pip install ".[dask]" in a clone of Hewal.') from error
     given = {option.partition("=")[0] for option in beam_options}
     if not given & {"--dask_client_address", "--dask_scheduler_file"}:
         raise HewalError("Name the Dask scheduler with --dask_client_address=tcp://HOST:PORT.")
     # By default 128 elements share a partition, and a small job runs on one worker.
-    return [] if "--dask_npartitions" in given else ["--dask_partition_size=1"]
+    partitions = [] if "--dask_npartitions" in given else ["--dask_partition_size=1"]
+    pipeline = _pipeline(tasks, [*partitions, *beam_options, f"--runner={_DASK_RUNNER}"])
+    try:
+        result = pipeline.run()
+    except (OSError, ValueError) as error:
+        raise HewalError(f"The Dask scheduler can't be reached: {error}.") from error
+    try:
+        result.wait_until_finish()
+    except KilledWorker as error:
+        raise HewalError("One segment ended every Dask worker that tried it: give the workers more memory.") from error
+    except FutureCancelledError as error:
+        raise HewalError("The Dask scheduler went away: run `hewal tag` again to do what is left.") from error
+    finally:
+        result.client.close()  # pyright: ignore[reportAttributeAccessIssue]  # DaskRunner never does
