@@ -78,6 +78,9 @@ class Store:
     def mentions_path(self, segment: int) -> Path:
         return self.root / "mentions" / f"{segment:06}.parquet"
 
+    def labels_path(self) -> Path:
+        return self.root / "labels.parquet"
+
     def removed_path(self) -> Path:
         """The ids that an operator removed, which no crawl or import may bring back."""
         return self.root / "removed.parquet"
