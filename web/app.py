@@ -3,7 +3,7 @@
 from flask import Flask
 
 from ..warehouse.store import Store
-from . import failures, formatting, overview
+from . import addresses, annotate, article, charts, entity, failures, formatting, overview, search, sql
 from .current import Latest
 from .guard import Guard, add_headers
 
@@ -17,6 +17,6 @@ def create_app(store: Store, guard: Guard | None = None) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.before_request((guard or Guard()).check)
     app.after_request(add_headers)
-    for part in (failures, formatting, overview):
+    for part in (addresses, charts, failures, formatting, overview, search, entity, article, sql, annotate):
         app.register_blueprint(part.blueprint)
     return app

@@ -1,10 +1,46 @@
-"""The front page."""
+"""The front page: volume, the top and rising entities, and the health of the sources."""
 
-from flask import Blueprint, render_template
+from dataclasses import asdict, replace
+
+from flask import Blueprint, Response
+
+from ..jobs import status
+from ..warehouse import questions
+from ..warehouse.questions import Answer
+from ..warehouse.store import Store
+from .addresses import drop_blanks, typed, whole_number
+from .current import edition
+from .panels import respond, row_limit
+from .scope import read_scope
 
 blueprint = Blueprint("overview", __name__)
+blueprint.before_request(drop_blanks)
 
 
 @blueprint.get("/")
-def page() -> str:
-    return render_template("base.html")
+def page() -> Response:
+    ask, store, as_csv = edition().ask, edition().warehouse.store, bool(typed("csv"))
+    health = {"sources": lambda: _health(store, as_csv)}
+    if not edition().warehouse.snapshot.mentions:  # the sources may show why
+        return respond("overview.html", health)
+    scope = read_scope()
+    filters, own = scope.filters, scope.own
+    limit, per = row_limit(8 if filters.by else 12), ask(questions.suitable_period, filters)
+    stacked = replace(filters, by=filters.by or "source")
+    recent = replace(filters, since=None) if scope.last else filters
+    days, baseline = whole_number("days", 3650) or 7, whole_number("baseline_days", 3650) or 28
+    asked = {
+        "volume": lambda: ask(questions.volume, stacked, per=per),
+        "top": lambda: ask(questions.top, filters, limit=limit, own=own),
+        "rising": lambda: ask(questions.rising, recent, days=days, baseline_days=baseline, limit=limit, own=own),
+    }
+    return respond("overview.html", asked | health, scope=scope, limit=limit, per=per, stacked_by=stacked.by)
+
+
+def _health(store: Store, as_csv: bool) -> Answer:
+    columns = list(status.COLUMNS["csv"])
+    rows = [
+        dict(zip(columns, status.as_row(each, "csv"), strict=True)) if as_csv else asdict(each)
+        for each in status.source_health(store)
+    ]
+    return Answer(columns, rows)
