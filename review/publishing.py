@@ -1,0 +1,66 @@
+"""Shows people's labels to queries: the `labels` view, and the sentences that override the model."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from ..warehouse import files, parquet, reviewed
+from ..warehouse.entities.refresh import refresh as refresh_entities
+from ..warehouse.store import Store
+from . import tables
+from .records import is_held_out
+from .verdicts import Verdict, verdicts
+
+_SPAN = pa.struct({"start_char": pa.int32(), "end_char": pa.int32(), "surface": pa.string(), "label": pa.string()})
+_LABELS = pa.schema(
+    dict.fromkeys(["sentence_id", "language", "article_id", "field"], pa.string())
+    | {"sentence_start": pa.int32(), "sentence_end": pa.int32(), "text": pa.string(), "annotator": pa.string()}
+    | {"labelled_at": pa.timestamp("us", "UTC"), "spans": pa.list_(_SPAN), "kind": pa.string()}
+    | {"saw_guesses": pa.bool_(), "status": pa.string(), "held_out": pa.bool_()}
+)
+_REVISION = f"""SELECT count(*), max(id), total(julianday(labelled_at)), count(undone_at)
+    FROM review_labels WHERE kind <> '{tables.SKIP}' HAVING count(*) > 0"""
+
+
+def publish(store: Store, *, rebuild: bool = False) -> None:
+    """Does nothing if it is up to date, so it also finishes the work of a job that was killed after its commit."""
+    path = store.root / "labels.parquet"
+    with store.lock("labels"):
+        revision = str(tables.select(store, _REVISION))
+        if (revision == "[]" and not path.exists()) or (revision == _published(path) and not rebuild):
+            return
+        found = verdicts(store)
+        reviewed.publish(store, [each for verdict in found if (each := _override(verdict))])
+        refresh_entities(store)
+        table = pa.Table.from_pylist([row for verdict in found for row in _rows(verdict)], _LABELS)
+        with store.staged() as staged:
+            parquet.write(staged, table, {"revision": revision})
+            files.publish(staged, path)  # last, so that a kill means doing it again
+
+
+def _published(path: Path) -> str | None:
+    with suppress(FileNotFoundError, parquet.DamagedFileError), parquet.opened(path) as file:
+        return parquet.note(file).get("revision")
+
+
+def _override(verdict: Verdict) -> reviewed.ReviewedSentence | None:
+    _, _, article_id, field, start, text, *_ = verdict.sentence
+    if article_id is None or field is None or (spans := verdict.spans) is None:
+        return None
+    return reviewed.ReviewedSentence(article_id, field, start, start + len(text), text, spans)
+
+
+def _rows(verdict: Verdict) -> list[dict[str, Any]]:
+    sentence, text = verdict.sentence, verdict.sentence.text
+    shared = sentence._asdict() | {"status": verdict.status, "held_out": is_held_out(sentence.article_id)}
+    shared |= {"sentence_start": sentence.start, "sentence_end": sentence.start + len(text)}
+    return [
+        shared
+        | reading._asdict()
+        | {"labelled_at": datetime.fromisoformat(reading.labelled_at)}
+        | {"spans": [(start, end, text[start:end], label) for start, end, label in reading.spans]}
+        for reading in {reading.annotator: reading for reading in verdict.readings}.values()
+    ]
