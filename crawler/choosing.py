@@ -10,6 +10,8 @@ from .catalogue import all_sources, named
 from .ledger import Ledger, Record
 from .site import Site
 
+ALL_PAUSED = "Every source is paused: `hewal sources resume NAME` starts one again."
+
 
 def choose(store: Store, names: Sequence[str] = (), base_url: str | None = None) -> list[Site]:
     """The named sources, or those that run by default and are not paused."""

@@ -15,7 +15,7 @@ from subprocess import PIPE
 from typing import BinaryIO
 
 from ..warehouse.store import Store
-from . import history, pages
+from . import history
 from .ledger import Ledger, Record
 from .plan import Options, Outcome, Plan
 from .site import Site
@@ -54,7 +54,6 @@ def crawl(
                 outcomes[name].skipped = "another run is crawling it"
             else:
                 plans[name] = history.begin(store, site, options, time.time())
-                pages.expire(store, name, time.time() - options.keep_days * history.DAY)
                 if options.retry:
                     ledger.try_again(name)
         beaten = dict.fromkeys(plans, time.monotonic())

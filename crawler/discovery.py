@@ -91,9 +91,9 @@ class Discovery:
 
     def _note(self, error: PageError) -> None:
         self.errors = [*self.errors[-99:], error]
-        if error.reason in MOMENTARY:
-            self.complete = False
-        self._failures_in_a_row = self._failures_in_a_row + 1 if error.reason in MOMENTARY else 0
+        may_pass = error.reason in (*MOMENTARY, "challenge")
+        self.complete = self.complete and not may_pass
+        self._failures_in_a_row = self._failures_in_a_row + 1 if may_pass else 0
         if self._failures_in_a_row >= max(_MOST_FAILURES_IN_A_ROW, len(self.source.routes) + 1):
             raise KeepOutError(f"its listings keep failing: {error}" if self.working else self.cause())
 

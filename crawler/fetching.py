@@ -24,6 +24,7 @@ ROBOT_NAME = "Hewal"
 ATTEMPTS = 4  # in one run
 LONGEST_WAIT = 120  # seconds; a longer Retry-After ends the run, and later runs keep to it
 _LONGEST_RETRY_AFTER = 7 * 86400
+_LONGEST_CRAWL_DELAY = 600
 _MOST_REDIRECTS = 8
 _ROBOTS_KEPT_FOR = 6 * 3600
 _ROBOTS_READ = 500 << 10  # bytes, as RFC 9309 allows
@@ -62,7 +63,9 @@ class Fetcher:
         rules = self._robots[origin][1]
         if isinstance(rules, PageError):
             raise PageError(rules.reason, str(rules))
-        self.delay = max(self.delay, rules.crawl_delay(ROBOT_NAME) or 0)
+        if (asked := rules.crawl_delay(ROBOT_NAME) or 0) > _LONGEST_CRAWL_DELAY:
+            raise KeepOutError(f"robots.txt asks for {asked:,.0f} seconds between requests, so a run would never end")
+        self.delay = max(self.delay, asked)
         if not rules.can_fetch(actual, ROBOT_NAME):
             raise PageError("robots", "robots.txt forbids it")
 

@@ -1,11 +1,14 @@
 """Turns fetched pages into stored articles, a small batch at a time."""
 
+import re
 import time
 from datetime import UTC, datetime
+from urllib.parse import unquote
 
 from ..warehouse.articles import Articles
 from ..warehouse.schema import Article
 from . import pages
+from .addresses import split
 from .extraction.story import extract
 from .failures import PageError
 from .identity import article_id
@@ -41,7 +44,7 @@ class Harvest:
         # A built-in source's URL has the outlet's own id, and Rudaw's canonical URLs are those of its old site.
         if self.source.evidence == "user" and story.canonical:
             canonical = self.site.resolve(story.canonical, url)
-            if canonical and self.site.owns(canonical) and not self.site.is_listing(canonical):
+            if canonical and self.site.owns(canonical) and _names_one_story(canonical):
                 link = link._replace(url=self.site.article_url(canonical) or link.url)
         article = story.article(self._id(link.url), self.source, link.url, now)
         self._read.append((waiting.article_id, article))
@@ -70,3 +73,9 @@ class Harvest:
 
     def _id(self, url: str) -> str:
         return article_id(self.source.name, url=url, outlet_id=url)
+
+
+def _names_one_story(url: str) -> bool:
+    """By a number or a slug. Careless sites give every page a canonical URL such as /news or /detail.aspx."""
+    parts = split(url)
+    return bool(re.search(r"\d|-.*-", unquote(f"{parts.path}?{parts.query}")))

@@ -1,5 +1,6 @@
 """Turns a source's past runs into the plan for its next, and keeps the days on which it was down."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 import pyarrow as pa
@@ -7,6 +8,7 @@ import pyarrow as pa
 from ..text.dates import find_zone
 from ..warehouse import files, parquet
 from ..warehouse.store import Store
+from . import pages
 from .ledger import Ledger, Outage, Record
 from .plan import Options, Outcome, Plan
 from .site import Site
@@ -26,6 +28,9 @@ def begin(store: Store, site: Site, options: Options, now: float) -> Plan:
         record.starts = [*record.starts, now][-_STARTS_KEPT:]
         record.seen_at, record.every, record.time_zone = now, options.every, site.source.time_zone
         covered = record.covered_until = record.covered_until or now - FIRST_REACH
+        record.keep_days = record.keep_days if options.keep_days is None else options.keep_days
+    options = replace(options, keep_days=record.keep_days)
+    pages.expire(store, {name: now - each.keep_days * DAY for name, each in Ledger(store).records().items()})
     if options.since:
         start = datetime.combine(options.since, time(), find_zone(site.source.time_zone)).timestamp()
         return Plan(store, site, options, now, start, start, record.not_before)

@@ -26,24 +26,10 @@ def article_id(
     return hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=10).hexdigest()
 
 
-def source_of(url: str) -> str | None:
-    """The name of the built-in source that a URL belongs to."""
-    parts = split(url)
-    source = _BY_HOST.get(host_of(parts))
-    # bbc.com is the Persian service only under /persian.
-    return source.name if source and (source.name != "bbc" or parts.path.startswith("/persian")) else None
-
-
 def source_name(name: str) -> str:
     """One spelling for a source: `ISNA` and `ایسنا` are `isna`."""
     folded = name.strip().casefold()
     return _BY_NAME[folded].name if folded in _BY_NAME else folded
-
-
-def time_zone_of(source: str) -> str | None:
-    """The IANA time zone of a built-in source."""
-    found = _BY_NAME.get(source.strip().casefold())
-    return found.time_zone if found else None
 
 
 def _names_a_page(url: SplitResult) -> bool:

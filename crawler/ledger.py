@@ -54,6 +54,7 @@ class Record:
     not_before: float = 0  # from Retry-After
     outages: list[Outage] = field(default_factory=list)
     alerted: bool = False
+    keep_days: int = 90  # remembered, so that a run by hand doesn't erase the pages that the schedule keeps
 
 
 class Waiting(NamedTuple):

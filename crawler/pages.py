@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from ..warehouse.store import Store
 from .database import transaction
 from .listings import Link
 
-KEEP_DAYS = 90
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS pages (
     article_id TEXT UNIQUE, source TEXT, fetched_at REAL, url TEXT, title TEXT, published TEXT, page BLOB
@@ -55,10 +54,10 @@ def kept(store: Store) -> Iterator[list[Page]]:
         yield [Page(row[1], row[2], row[3], Link(*row[4:7]), row[7]) for row in rows]
 
 
-def expire(store: Store, source: str, before: float) -> None:
-    """SQLite reuses the space, so the file stops growing."""
+def expire(store: Store, before: Mapping[str, float]) -> None:
+    """Takes a time for each source. SQLite reuses the space, so the file stops growing."""
     with _open(store) as database:
-        database.execute("DELETE FROM pages WHERE source = ? AND fetched_at < ?", [source, before])
+        database.executemany("DELETE FROM pages WHERE source = ? AND fetched_at < ?", before.items())
 
 
 def forget(store: Store, article_ids: Iterable[str]) -> None:

@@ -6,7 +6,6 @@ from datetime import date
 
 from ..errors import HewalError
 from ..warehouse.store import Store
-from .pages import KEEP_DAYS
 from .site import Site
 
 
@@ -15,7 +14,7 @@ class Options:
     since: date | None = None
     limit: int | None = None  # of new articles from each source
     delay: float = 1.0  # seconds between requests to a site
-    keep_days: int = KEEP_DAYS
+    keep_days: int | None = None  # by default, as last given for the source
     retry: bool = False  # also try links that were given up
     every: float | None = None  # the interval of the loop that asks for this crawl
 

@@ -15,6 +15,7 @@ from typing import BinaryIO
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 
+from ..warehouse.articles import Articles
 from .fetching import ROBOT_NAME
 from .listings import MAX_PAGE_BYTES
 from .plan import Outcome, Plan
@@ -91,11 +92,12 @@ def main() -> None:
     reporter = Reporter(sys.stdout.buffer)
     sys.stdout = sys.stderr
     process = AsyncCrawlerProcess(SETTINGS)
+    articles = Articles(plans[0].store)  # shared, since it remembers every stored id
     for plan in plans:
         crawler = process.create_crawler(NewsSpider)
         crawler.signals.connect(reporter.opened, signals.spider_opened)
         crawler.signals.connect(reporter.finished, signals.item_scraped)
-        process.crawl(crawler, plan)
+        process.crawl(crawler, plan, articles)
     process.start(install_signal_handlers=False)
 
 

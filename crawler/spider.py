@@ -29,9 +29,9 @@ class NewsSpider(Spider):
 
     name = "news"
 
-    def __init__(self, plan: Plan, **arguments: Any) -> None:
+    def __init__(self, plan: Plan, articles: Articles, **arguments: Any) -> None:
         super().__init__(plan.site.source.name, **arguments)
-        self.plan, self.ledger, self.articles = plan, Ledger(plan.store), Articles(plan.store)
+        self.plan, self.ledger, self.articles = plan, Ledger(plan.store), articles
         self.outcome = Outcome(self.name)
         self.harvest = Harvest(plan, self.articles, self.outcome)
         self._served = 0  # articles that were read
@@ -121,7 +121,8 @@ class NewsSpider(Spider):
     async def _fetch(self, waiting: Waiting) -> None:
         try:
             url, response = await self.fetcher.get(waiting.link.url)
-            if not isinstance(response, TextResponse) and b"<" not in response.body[:1024].lstrip()[:4]:
+            declared = (response.headers.get("Content-Type") or b"").lower()
+            if b"html" not in declared and b"<" not in response.body[:1024].lstrip()[:4]:
                 raise PageError("not_an_article", "it is not a web page")
             page = response if isinstance(response, TextResponse) else response.replace(cls=TextResponse)
             self.harvest.take(waiting, url, page.text)

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ..crawler.choosing import choose
+from ..crawler.choosing import ALL_PAUSED, choose
 from ..crawler.crawl import crawl
 from ..crawler.failures import cause_of
 from ..crawler.ledger import Ledger
@@ -17,6 +17,8 @@ from ..crawler.site import Site
 from ..errors import HewalError
 from ..warehouse.store import Store
 from .alerts import Alerts
+
+_CATCH_UP = 2  # segments that are tagged again for a new model or gazetteer, between looks for new articles
 
 
 @dataclass
@@ -57,7 +59,7 @@ class Run:
                 last = not every and not crawls
                 untagged, unchecked, self._untagged, self._unchecked = self._untagged, self._unchecked, False, False
                 if untagged or unchecked or last:
-                    self._tag()
+                    self._tag(None if last else _CATCH_UP)
                 if unchecked or last:
                     self._attempt("alerts", lambda: self.alerts.check(self.store, self._names(), self._own_problems()))
                 if last:
@@ -71,6 +73,9 @@ class Run:
             self._sites = choose(self.store, self.names, self.base_url)
 
         self._attempt("sources", choose_again)
+        if not self._sites:
+            self.say(ALL_PAUSED)
+            self._untagged = True  # imports and new models are still taken up
         free = [site for site in self._sites if site.source.name not in self._busy]
         self._busy.update(site.source.name for site in free)
         first = [site for site in free if site.source.name in self._backfilling]
@@ -112,13 +117,15 @@ class Run:
         self._stored.pop(outcome.source, None)
         self._busy.discard(outcome.source)
 
-    def _tag(self) -> None:
+    def _tag(self, catch_up: int | None) -> None:
         from ..pipeline.run import tag
 
         def work() -> None:
-            summary = tag(self.store, workers=self.workers, beam_options=self.beam_options)
-            if summary.articles:
+            summary = tag(self.store, workers=self.workers, beam_options=self.beam_options, catch_up=catch_up)
+            if summary.articles or summary.retagged or summary.searched:
                 self.say(str(summary))
+            if summary.postponed:
+                self._untagged = True
 
         self._attempt("tagging", work)
         failure = self._problems.get("tagging")

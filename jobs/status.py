@@ -60,14 +60,15 @@ def source_health(
     from ..pipeline.plan import backlog
 
     now, ledger, sources = now or time.time(), Ledger(store), all_sources(store)
-    records = {name: each for name, each in ledger.records().items() if each.seen_at or each.paused}
+    records = {name: each for name, each in ledger.records().items() if each.seen_at}
     volumes, links, untagged = read_volumes(store), ledger.counts(), backlog(store) if with_backlog else {}
+    latest_run = max((each.seen_at or 0 for each in records.values()), default=0)
     found: list[Health] = []
     for name in sorted(records.keys() | volumes.keys()):
         record, volume, source = records.get(name, Record()), volumes.get(name, Volume()), sources.get(name)
         waiting = sum(due for each, _, _, due in links if each == name)
         state, about_source = _state(source, record, volume, waiting, now)
-        job, about_job = _job(record, max_age, now) if state not in ("paused", "imported") else ("none", "")
+        job, about_job = _job(record, latest_run, max_age, now) if state not in ("paused", "imported") else ("none", "")
         shown = days_between(now - (DAYS_SHOWN - 1) * DAY, now, record.time_zone)
         found.append(
             Health(
@@ -105,13 +106,15 @@ def as_row(health: Health, output_format: str) -> list[object]:
     return [row[column] for column in COLUMNS[output_format]]
 
 
-def _job(record: Record, max_age: float | None, now: float) -> tuple[Job, str]:
+def _job(record: Record, latest_run: float, max_age: float | None, now: float) -> tuple[Job, str]:
     gaps = [later - earlier for earlier, later in pairwise(record.starts)]
     if max_age is None and record.every:
         max_age = 3 * record.every + 60
     elif max_age is None:
         max_age = max(3 * median(gaps), HOUR) if len(gaps) >= 3 else 26 * HOUR
     if record.seen_at and now - record.seen_at > max_age:
+        if not record.every and len(gaps) < 3 and now - latest_run <= max_age:
+            return "none", ""  # it was crawled by hand, and the schedule goes on without it
         return "dead", f"no run for {timedelta(seconds=round(now - record.seen_at))} (pause it if that is intended)"
     return ("failing", f"tagging fails: {record.tagging_failure}") if record.tagging_failure else ("alive", "")
 
@@ -154,8 +157,8 @@ def _quiet(record: Record, volume: Volume, waiting: int, now: float) -> str | No
         idle = min(watched, now - last_fetch)
         return f"no new article for {idle / DAY:.0f} days" if idle > (14 if volume.latest else 3) * DAY else None
     usual, longest_gap = median(by_day[day] for day in days), max((b - a).days for a, b in pairwise(days))
-    silence = (today - days[-1]).days
-    if silence >= (2 if usual >= 5 else 4) * longest_gap and now - last_fetch > DAY:
+    silence, caught_up = (today - days[-1]).days, usual >= 5 and not waiting
+    if silence >= (2 if usual >= 5 else 4) * longest_gap and (now - last_fetch > DAY or caught_up):
         return f"no article since {days[-1]}, where {usual:.0f} a day is usual"
     lately = sum(by_day[today - timedelta(back)] for back in (0, 1, 2, 3))
     if usual >= 20 and longest_gap == 1 and lately < usual / 2 and watched > 4 * DAY and waiting < usual:

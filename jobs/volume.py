@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow.compute as pc
@@ -28,20 +30,30 @@ class Volume:
 
 def read_volumes(store: Store) -> dict[str, Volume]:
     volumes: dict[str, Volume] = defaultdict(Volume)
-    for segment in reversed(store.segments()):
-        with parquet.opened(store.articles_path(segment)) as file:
-            table = file.read(["source", "language", "published_on", "fetched_at", "extraction"], use_threads=False)
-        counts = table.group_by(["source", "language", "published_on"], use_threads=False).aggregate(
-            [([], "count_all")]
-        )
-        for row in counts.to_pylist():
-            volumes[row["source"]].language = row["language"]
-            volumes[row["source"]].by_day[row["published_on"]] += row["count_all"]
-        crawled = table.filter(pc.field("extraction") != "import")
-        for source in crawled["source"].unique().to_pylist():
-            if room := LATEST - len(volumes[source].latest):
-                rows = crawled.filter(pc.field("source") == source)[-room:].to_pylist()[::-1]
-                volumes[source].latest += [
-                    Crawled(row["fetched_at"], row["extraction"] == "library", not row["published_on"]) for row in rows
-                ]
+    for path in map(store.articles_path, reversed(store.segments())):
+        stat = path.stat()
+        for source, part in _in_segment(path, stat.st_ino, stat.st_mtime_ns, stat.st_size).items():
+            whole = volumes[source]
+            whole.language = whole.language or part.language
+            whole.by_day.update(part.by_day)
+            whole.latest = (whole.latest + part.latest)[:LATEST]
+    return dict(volumes)
+
+
+@lru_cache(maxsize=512)
+def _in_segment(path: Path, *_version: int) -> dict[str, Volume]:
+    """Remembered, so that a loop or a web page reads only the files that have changed."""
+    volumes: dict[str, Volume] = defaultdict(Volume)
+    with parquet.opened(path) as file:
+        table = file.read(["source", "language", "published_on", "fetched_at", "extraction"], use_threads=False)
+    days = table.group_by(["source", "language", "published_on"], use_threads=False)
+    for row in days.aggregate([([], "count_all")]).to_pylist():
+        volumes[row["source"]].language = row["language"]
+        volumes[row["source"]].by_day[row["published_on"]] += row["count_all"]
+    crawled = table.filter(pc.field("extraction") != "import")
+    for source in crawled["source"].unique().to_pylist():
+        volumes[source].latest = [
+            Crawled(row["fetched_at"], row["extraction"] == "library", not row["published_on"])
+            for row in crawled.filter(pc.field("source") == source)[-LATEST:].to_pylist()[::-1]
+        ]
     return dict(volumes)

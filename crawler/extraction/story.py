@@ -9,13 +9,14 @@ from datetime import datetime, timedelta
 from lxml.html import HtmlElement
 
 from ...text.dates import DateError, Published, read_date
+from ...text.detect import detect_language
 from ...warehouse.articles import MAX_ARTICLE_BYTES
 from ...warehouse.schema import Article
-from ..boilerplate import strip_boilerplate
 from ..failures import PageError
 from ..listings import Link
 from ..source import Markup, Source
 from . import library
+from .boilerplate import strip_boilerplate
 from .html import paragraphs, parse, position, select, select_each, value_of
 from .metadata import Metadata, names_in, without_names
 
@@ -63,8 +64,7 @@ def extract(source: Source, page: str, link: Link, fetched_at: datetime) -> Stor
             if element is not root:
                 element.drop_tree()
         lines, extraction = library.find_body(root, metadata.get("og:description")), "library"
-        marked = metadata.calls_itself_an_article() or (title and title == link.title) or select(root, "article h1")
-        if not marked and sum(map(len, lines)) < _LEAST_UNMARKED_TEXT:
+        if not _looks_like_a_story(root, metadata, link, "\n".join(lines)):
             lines, lead = [], ""
     text = _text(source, title, lead, lines)
     if not text:
@@ -93,6 +93,15 @@ def _by_selectors(page: str, markup: Markup, body: list[HtmlElement]) -> list[st
     if not lines and markup.embedded_body and (embedded := markup.embedded_body(page)) is not None:
         return paragraphs(parse(f"<div>{embedded}</div>"))
     return lines if body else None
+
+
+def _looks_like_a_story(root: HtmlElement, metadata: Metadata, link: Link, text: str) -> bool:
+    """Sites serve errors and notices with status 200. Stored, one would stand in its article's place for good."""
+    if metadata.calls_itself_an_article() or select(root, "article h1"):
+        return True
+    if link.title and any(link.title in value_of(each) for each in select(root, "title, h1, h2")[:_MOST_CANDIDATES]):
+        return True
+    return len(text) >= _LEAST_UNMARKED_TEXT and detect_language(text) is not None
 
 
 def _nearest_before(elements: list[HtmlElement], body: list[HtmlElement]) -> list[HtmlElement]:
@@ -139,9 +148,7 @@ def _lead(root: HtmlElement, markup: Markup, headline: HtmlElement | None, body:
 
 def _text(source: Source, title: str, lead: str, lines: list[str]) -> str:
     lines = [line for line in lines if not _POINTER.match(line)]
-    body = strip_boilerplate("\n".join(lines[1:] if lines[:1] == [title] else lines), source.name)
-    first, _, rest = body.partition("\n")
-    body = rest if first.casefold() in names_in(*source.own_names) else body
+    body = strip_boilerplate("\n".join(lines[1:] if lines[:1] == [title] else lines), source)
     repeated = lead == title or lead.rstrip(".…") in body[: 2 * len(lead) + 200]
     return body if repeated else f"{lead}\n{body}".strip()
 

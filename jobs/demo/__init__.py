@@ -19,7 +19,7 @@ _MARKER = "demo.txt"
 QUESTIONS = [
     ("The most mentioned names", ["top", "--limit", "10"]),
     ("Erbil, week by week", ["trend", "هەولێر", "--per", "week"]),
-    ("Candidates for the gazetteer", ["candidates", "--limit", "8"]),
+    ("Candidates for the gazetteer", ["candidates", "--limit", "8", "--examples", "0"]),
 ]
 NEXT_STEPS = [["rising"], ["related", "هەڵەبجە"], ["context", "شیراز"], ["serve"]]  # Halabja, Shiraz
 

@@ -1,14 +1,13 @@
 import gzip
 import json
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hewal.crawler.boilerplate import strip_boilerplate
-from hewal.crawler.identity import article_id, source_of, time_zone_of
+from hewal.crawler.extraction.boilerplate import strip_boilerplate
+from hewal.crawler.identity import article_id
+from hewal.crawler.sources import BUILT_IN
 
 
 @pytest.mark.parametrize(
@@ -56,28 +55,21 @@ def test_the_real_news_has_17469_articles(shared):
     assert len(ids) == 17_469
 
 
-def test_look_ups_need_no_scrapy():
-    assert (source_of("http://isna.ir/news/1"), source_of("https://www.bbc.com/sport/1")) == ("isna", None)
-    assert (time_zone_of("Rudaw"), time_zone_of("unknown")) == ("Asia/Baghdad", None)
-    code = "import sys, hewal.crawler.boilerplate; print({'scrapy', 'lxml', 'pyarrow'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
-
-
 @pytest.mark.parametrize(
     ("text", "source", "clean"),
     [
         ("رووداو دیجیتاڵ لە هەولێر", "rudaw", "لە هەولێر"),  # Rudaw Digital; in Erbil
-        (" رووداو\N{NO-BREAK SPACE}دیجیتال\nلە هەولێر", None, "لە هەولێر"),
-        ("رووداو - تەندروستی لە هەولێر", "file", "لە هەولێر"),  # Rudaw - Health
+        (" رووداو\N{NO-BREAK SPACE}دیجیتال\nلە هەولێر", "rudaw", "لە هەولێر"),
+        ("رووداو - تەندروستی لە هەولێر", "rudaw", "لە هەولێر"),  # Rudaw - Health
         ("رووداو - وەرزش\nلە هەولێر", "rudaw", "لە هەولێر"),  # Rudaw - Sport
         ("رووداوی هاتوچۆ لە هەولێر", "rudaw", None),  # a traffic accident in Erbil
         ("رووداو لە هەولێر پرسیاری کرد", "rudaw", None),  # Rudaw asked in Erbil
         ("باران بارید.\n\N{ZERO WIDTH SPACE}انتهای پیام /۱۲", "isna", "باران بارید."),  # It rained; end of message
-        ("باران بارید. انتهاي پيام", None, "باران بارید."),
+        ("باران بارید. انتهاي پيام", "mehr", "باران بارید."),
         ("او در انتهای پیام خود تشکر کرد.", "isna", None),  # At the end of his message, he gave thanks.
         ("باران بارید.\n۲۳۳۲۱۷", "khabaronline", "باران بارید."),
         ("نتیجه:\n۲۳", "mehr", None),  # Result: 23
     ],
 )
 def test_bylines_and_sign_offs(text, source, clean):
-    assert strip_boilerplate(text, source) == (clean or text)
+    assert strip_boilerplate(text, BUILT_IN[source]) == (clean or text)

@@ -2,19 +2,15 @@
 
 import re
 
-from ..text.spelling import INVISIBLE, ZWNJ
-from .identity import source_name
-from .sources import BUILT_IN
+from ...text.spelling import INVISIBLE, ZWNJ
+from ..source import Source
 
 _BLANK = f" \t\r\n\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}{ZWNJ}{INVISIBLE}"
 _GAP = f"[{_BLANK}]{{0,5}}"
 _DASH = "[-–—]"
-_OWN_NAMES = "|".join(re.escape(name) for source in BUILT_IN.values() for name in source.own_names)
 _BYLINE = re.compile(
     # رووداو دیجیتاڵ (Rudaw Digital), however it is mistyped, and رووداو - تەندروستی (Rudaw - Health)
     rf"[رڕ]ووداو{_GAP}(?:{_DASH}?{_GAP}د[یي]ج\w{{1,3}}ا[ڵل]|{_DASH}{_GAP}تەندروست[یي])(?!\w)[ \xa0]*(?:{_DASH}|:)?"
-    # A line of an outlet's name, alone or with a desk: رووداو - وەرزش (Rudaw - Sport)
-    rf"|(?:{_OWN_NAMES})(?: ?{_DASH} ?\w{{1,20}})?[ \xa0\r]*(?=\n)"
 )
 # انتهای پیام and پایان پیام (end of message), with any desk code after them
 _END = rf"(?:انتها ?[یي]{{0,2}}|پا[یي]ان){_GAP}پ[یي]ام"
@@ -24,16 +20,16 @@ _DESK_CODE = re.compile(r"\n[\d /]{1,15}\Z")
 _TAIL = 80
 
 
-def strip_boilerplate(text: str, source: str | None = None) -> str:
-    """Bylines and sign-offs go whatever the source is called, since files name their sources freely."""
+def strip_boilerplate(text: str, source: Source) -> str:
     text = text.strip(_BLANK.replace(ZWNJ, ""))
-    if byline := _BYLINE.match(text):
+    # A line of the outlet's name, alone or with a desk: رووداو - وەرزش (Rudaw - Sport)
+    names = "|".join(map(re.escape, (source.name, *source.own_names)))
+    if byline := _BYLINE.match(text) or re.match(rf"(?i:{names})(?: ?{_DASH} ?\w{{1,20}})?[ \xa0\r]*(?=\n|\Z)", text):
         text = text[byline.end() :].lstrip(_BLANK)
     if "یام" in text or "يام" in text:
         text = _SIGN_OFF_LINE.sub("", text)
     if sign_off := _LAST_SIGN_OFF.search(text, max(0, len(text) - _TAIL)):
         text = text[: sign_off.start()]
-    outlet = BUILT_IN.get(source_name(source or ""))
-    if outlet and outlet.ends_with_desk_code and (code := _DESK_CODE.search(text, max(0, len(text) - _TAIL))):
+    if source.ends_with_desk_code and (code := _DESK_CODE.search(text, max(0, len(text) - _TAIL))):
         text = text[: code.start()]
     return text.strip()
