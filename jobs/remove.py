@@ -63,7 +63,8 @@ def labels_of(store: Store, chosen: pa.Table) -> int:
     if not store.labels_path().exists():
         return 0
     with parquet.opened(store.labels_path()) as file:
-        return len(file.read(["article_id"]).filter(pc.field("article_id").isin(chosen["article_id"])))
+        labelled = file.read(["article_id"])["article_id"]
+    return len(labelled.filter(pc.is_in(labelled, chosen["article_id"].combine_chunks())))
 
 
 def remove(store: Store, ids: Sequence[str]) -> int:

@@ -14,6 +14,7 @@ from .store import Store
 
 SEGMENT_ARTICLES = 5000
 SEGMENT_BYTES = 24 << 20  # of text, so that long articles don't raise the memory that a segment needs
+_ROW_GROUP = 1000  # so that a query for a few articles or days decompresses little text
 MAX_ARTICLE_BYTES = 2 << 20  # of title and text together; the crawler and import refuse more
 
 
@@ -112,7 +113,7 @@ def write_segment(store: Store, segment: int, table: pa.Table, generation: str |
     note = {"generation": generation or uuid.uuid4().hex, "languages": table["language"].unique().to_pylist()}
     repeated = ["source", "language", "section", "extraction", "published_on"]
     with store.staged() as staged:
-        parquet.write(staged, table, note, use_dictionary=repeated, write_statistics=repeated)
+        parquet.write(staged, table, note, _ROW_GROUP, use_dictionary=repeated, write_statistics=repeated)
         files.publish(staged, store.articles_path(segment))
 
 

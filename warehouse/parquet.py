@@ -32,11 +32,13 @@ class _Note(dict[str, Any]):
         raise pa.ArrowInvalid(f"The footer has no {key}.")
 
 
-def write(path: Path, table: pa.Table, note: dict[str, Any] | None = None, **options: Any) -> None:
+def write(
+    path: Path, table: pa.Table, note: dict[str, Any] | None = None, row_group_size: int | None = None, **options: Any
+) -> None:
     """Dictionary columns are written as their values, so every reader sees plain types."""
     options = {"compression": "zstd", "compression_level": 1, "write_page_checksum": True} | options
     with pq.ParquetWriter(path, table.schema, store_schema=False, **options) as writer:
-        writer.write_table(table)
+        writer.write_table(table, row_group_size)
         writer.add_key_value_metadata({_NOTE: json.dumps(note or {}), _CHECKSUM: "0" * _DIGITS})
     with path.open("r+b") as file:
         at, digits = _checksum(file)
