@@ -1,52 +1,94 @@
 """Finds the names that people accepted, wherever they stand in a text."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from ..models.found import Found
 from ..models.names import NameList
-from ..text.keys import entity_keys, word_keys
+from ..text.keys import word_keys
 from ..text.spelling import ZWNJ
 from ..text.tokens import Tokens
 from ..text.words import Words
+from ..warehouse.entities.clitics import GRAMMARS, SHORTEST_STEM
 from ..warehouse.entities.lexicon import lexicon
-from ..warehouse.gazetteer.accepted import accepted_names, search_names
+from ..warehouse.entities.names import name_keys
+from ..warehouse.gazetteer.accepted import search_names
 from ..warehouse.store import Store
 
 # A shorter name is split only where its accepted spelling is: بهنام (Behnam) is not به نام (by the name of).
 _SPLITS_ANYWHERE = 7
+_PUNCTUATED = re.compile(rf"[^\w\s{ZWNJ}]").search
 
 
 class NameSearch:
     def __init__(self, store: Store, language: str, common_words: np.ndarray) -> None:
-        self.revision, labels = search_names(store, language)
-        self._labels = sorted(set(labels.values()))
-        is_common = np.isin(Words.of("".join(f"{key} " for key in labels)).hashes, common_words)
-        in_dictionary = lexicon(language).common
-        numbers = {
-            key: self._labels.index(label)
-            for (key, label), common in zip(labels.items(), is_common, strict=True)
-            if not common and key not in in_dictionary
-        }
-        names = {form: number for key, number in numbers.items() for form in _forms(key)}
-        for name, _ in accepted_names(store, language):
-            pieces = entity_keys(name.replace(ZWNJ, " ").split(), language)
-            if "".join(pieces) in numbers:
-                names[" ".join(pieces)] = numbers["".join(pieces)]
-        self._names = NameList.of(names)
+        self.revision, sought, known = search_names(store, language)
+        self._grammar, self._common_words, words = GRAMMARS[language], common_words, lexicon(language)
+        self._whole = known | words.names | words.common  # these are never a name with a clitic
+        common = np.isin(_hashes([name.key for name in sought]), common_words)
+        self._sought = [name for name, no in zip(sought, common, strict=True) if not (no or name.key in words.common)]
+        self._labels = sorted({name.label for name in self._sought})
+        self._label_of = np.array([self._labels.index(name.label) for name in self._sought], np.int32)
+        self._punctuated = np.array([bool(_PUNCTUATED(name.spelling)) for name in self._sought], bool)
+        self._most_words = np.full(len(self._sought), np.iinfo(np.int32).max)
+        self._ending_in: dict[str, list[int]] = defaultdict(list)  # the names that a word could be the last of
+
+        spelt = [name.spelling.replace(ZWNJ, " ").split() if language == "fa" else name.spelling.split()
+                 for name in self._sought]  # fmt: skip
+        pieces = iter(name_keys([word for each in spelt for word in each], language))
+        forms: dict[str, int] = {}
+        for number, (name, each) in enumerate(zip(self._sought, spelt, strict=True)):
+            forms[" ".join([next(pieces) for _ in each])] = number
+            if len(name.key) >= _SPLITS_ANYWHERE:
+                forms |= dict.fromkeys(_splits(name.key, f"و{self._grammar.doubled}"), number)
+            elif not self._punctuated[number]:
+                self._most_words[number] = len(each)
+            another_name = name.label == "PER" and name.key[-1] in self._grammar.not_for_people
+            if len(name.key) >= SHORTEST_STEM and not another_name:
+                for start in range(len(name.key) - 1):
+                    self._ending_in[name.key[start:]].append(number)
+        self._bare = NameList.of(forms)
+        self._spaceless: dict[int, set[str]] = defaultdict(set)
+        for form, number in forms.items():
+            self._spaceless[number].add(form.replace(" ", ""))
 
     def find(self, tokens: Tokens) -> Found:
-        matches = self._names.match(tokens, Words.of(word_keys(tokens.words, tokens.language)))
-        sentences = np.searchsorted(tokens.bounds, matches[:, 0], "right") - 1
-        names = np.column_stack([sentences, matches]).astype(np.int32)
+        keys = self._grammar.fold(word_keys(tokens.words, tokens.language))
+        words = Words.of(keys)
+        first, end, number = self._with_clitics(set(keys.split())).match(tokens, words).T
+        marks = np.append(0, np.cumsum((words.lengths == 0)[tokens.word_ids]))  # tokens that have no letter
+        whole = (end - first <= self._most_words[number]) & (self._punctuated[number] | (marks[first] == marks[end]))
+        sentences = np.searchsorted(tokens.bounds, first, "right") - 1
+        names = np.column_stack([sentences, first, end, self._label_of[number]])[whole].astype(np.int32)
         return Found(tokens, self._labels, names, np.full(len(names), np.nan, np.float32))
 
+    def _with_clitics(self, words: Collection[str]) -> NameList:
+        """A Sorani name has some 200 forms, so only those that could end in one of these words are listed."""
+        forms: dict[str, int] = {}
+        for word in words:
+            for cut in range(max(len(self._grammar.family(word)), 2), len(word)):
+                numbers, ending = self._ending_in.get(word[:cut]), word[cut:]
+                if numbers and ending in self._grammar.endings(word[cut - 1]):
+                    for number in numbers:
+                        for form in (each + ending for each in self._spaceless[number]):
+                            if form not in self._whole:  # of two readings, the longer name's wins
+                                forms[form] = max(number, forms.get(form, number))
+        hashes, values = _hashes(forms), np.array(list(forms.values()), np.int32)
+        usable = ~np.isin(hashes, self._common_words)
+        # A form may also be the beginning of a longer name, so it comes first.
+        hashes, values = np.append(hashes[usable], self._bare.hashes), np.append(values[usable], self._bare.values)
+        hashes, firsts = np.unique(hashes, return_index=True)
+        return NameList(hashes, values[firsts])
 
-def _forms(key: str) -> Iterator[str]:
-    if len(key) < _SPLITS_ANYWHERE:
-        yield key
-        return
+
+def _hashes(keys: Collection[str]) -> np.ndarray:
+    return Words.of("".join(f"{key} " for key in keys)).hashes
+
+
+def _splits(key: str, doubled: str) -> Iterator[str]:
+    """With a space after every letter. A key has one `doubled` letter where a word ends and the next begins with it."""
     yield " ".join(key)
-    # A key has one و where one word ends with it and the next begins with it.
-    yield from (" ".join(key[: at + 1] + key[at:]) for at in range(1, len(key) - 1) if key[at] == "و")
+    yield from (" ".join(key[: at + 1] + key[at:]) for at in range(1, len(key) - 1) if key[at] in doubled)
