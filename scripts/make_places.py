@@ -51,9 +51,7 @@ def cities() -> list[Row]:
         least = SMALLEST_CAPITAL if (country, city["name"]) in capitals else MAJOR.get(country, MAJOR_ELSEWHERE)
         if city["population"] >= least:
             names = [normalize("NFC", name) for name in city["alternatenames"] if name not in MISLEADING]
-            row = {
-                language: list(filter(script.fullmatch, names)) for language, script in SCRIPTS.items()
-            }
+            row = {language: list(filter(script.fullmatch, names)) for language, script in SCRIPTS.items()}
             row["ckb"] = [name for name in row["ckb"] if name_key(name, "ckb") not in lexicon("ckb").common]
             rows.append(row | {"en": [city["name"]]})
     return rows
@@ -62,7 +60,9 @@ def cities() -> list[Row]:
 def main() -> None:
     everyday, target = TABLES
     written = [
-        row for row in csv.DictReader(everyday.read_text(encoding="utf-8").splitlines()) if row["label"] == "LOC"
+        row
+        for row in csv.DictReader(everyday.read_text(encoding="utf-8").splitlines())
+        if row["label"].startswith("LOC")
     ]
     taken = {
         (lang, name_key(name, lang)) for row in written for lang in ("en", *SCRIPTS) for name in row[lang].split("|")

@@ -89,7 +89,13 @@ def test_a_skipped_name_goes_last_for_that_person_alone_until_undone(store):
 
 
 def test_likely_aliases_are_suggested(store):
-    add(store, f"[شاری {GOLD} LOC] [{GOLD} LOC] [{IRON} LOC]", "[بەهرام تەوەکولی PER]", "[تەوەکولی PER]", "[تورکییا LOC] [ئیسڕائێل LOC]")
+    add(
+        store,
+        f"[شاری {GOLD} LOC] [{GOLD} LOC] [{IRON} LOC]",
+        "[بەهرام تەوەکولی PER]",
+        "[تەوەکولی PER]",
+        "[تورکییا LOC] [ئیسڕائێل LOC]",
+    )
     add(store, "[بهرام توکلی PER]", language="fa")
     aliases = {each.name: [(alias.name, alias.reason) for alias in each.aliases] for each in queue(store)}
     assert aliases[f"شاری {GOLD}"] == [(GOLD, "longer or shorter form")]
@@ -104,7 +110,9 @@ def test_the_queue_goes_to_a_spreadsheet_and_the_decisions_come_back(store, tmp_
     hewal("candidates", "--store", store.root, "--out", file := tmp_path / "queue.csv")
     table = list(csv.reader(file.read_text("utf-8-sig").splitlines()))
     with file.open("w", newline="") as edited:
-        csv.writer(edited).writerows([*row, status] for row, status in zip(table, ["status", "yes", "no", ""], strict=True))
+        csv.writer(edited).writerows(
+            [*row, status] for row, status in zip(table, ["status", "yes", "no", ""], strict=True)
+        )
     assert "2 names: 5 mentions" in hewal("gazetteer", "import", file, "--store", store.root).stdout
     (left,) = json.loads(hewal("candidates", "--store", store.root, "--format", "json").stdout)
     assert left.items() >= {"name": IRON, "language": "ckb", "label": "LOC", "mentions": 1, "articles": 1}.items()

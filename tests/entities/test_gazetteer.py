@@ -64,6 +64,20 @@ def test_a_relabelled_name_joins_its_namesake_and_can_go_back(store):
     assert counts(store, "name, label")[GOLD, "LOC"] == 4
 
 
+def test_accepting_a_relabelled_name_leaves_its_label(store):
+    actions.relabel(store, SILVER, "ckb", "ORG")
+    actions.accept(store, SILVER, "ckb")
+    assert counts(store, "name, label")[SILVER, "ORG"] == 1
+
+
+def test_a_built_in_name_with_two_labels_is_one_entity_until_it_is_split(store):
+    house = "کۆشکی سپی"  # the White House
+    add(store, f"[{house} LOC] [{house}یەوە LOC] [{house} ORG]")
+    assert counts(store, "english, label")["White House", "ORG"] == 3
+    assert actions.split(store, house, "ckb", "LOC").mentions == 2
+    assert counts(store, "name, label")[house, "LOC"] == 2
+
+
 def test_merge_takes_the_targets_name_and_split_takes_it_back(store):
     assert actions.merge(store, GOLD, SILVER, "ckb", "LOC").mentions == 3
     assert counts(store) == {SILVER: 4, GOLD: 1, "هەولێر": 1}
@@ -146,16 +160,16 @@ def test_a_failed_transaction_leaves_nothing_and_a_newer_format_is_refused(store
         history.read(store)
 
 
-def test_the_tagger_gets_accepted_names_with_clitics_unless_they_have_two_labels(store):
-    assert search_names(store, "ckb") == ("", {})
+def test_the_tagger_gets_accepted_names_unless_they_have_two_labels(store):
+    assert search_names(store, "ckb")[:2] == ("", [])
     actions.accept(store, GOLD, "ckb", "LOC")
-    revision, keys = search_names(store, "ckb")
-    assert revision and keys[GOLD] == keys[f"{GOLD}ەوە"] == "LOC"
+    revision, sought, _ = search_names(store, "ckb")
+    assert revision and sought == [(GOLD, GOLD, "LOC")]
     actions.reject(store, SILVER, "ckb")
     assert search_names(store, "ckb")[0] == revision
-    assert search_names(store, "fa") == ("", {})
+    assert search_names(store, "fa")[:2] == ("", [])
     actions.accept(store, GOLD, "ckb", "ORG")
-    assert search_names(store, "ckb") == ("", {})
+    assert search_names(store, "ckb")[:2] == ("", [])
     assert accepted_names(store, "ckb") == [(GOLD, "LOC"), (GOLD, "ORG")]
 
 

@@ -50,6 +50,7 @@ def test_nothing_is_written_when_nothing_changed(store):
 def test_a_store_built_bit_by_bit_equals_one_built_at_once(store, monkeypatch):
     monkeypatch.setattr(articles, "SEGMENT_ARTICLES", 4)
     monkeypatch.setattr(settled, "SETTLE_FROM_BYTES", 0)
+    monkeypatch.setattr(settled, "ROWS_AT_ONCE", 2)  # so that batches end inside families
     draw = random.Random(1)
     stems, endings = ["زێرینتۆپ", "زیوینتۆپ", "هەولێر", "ئاسنینگرد", "بەردینکۆل"], ["", "", "ی", "دا", "یش", "ەوە"]
     for round in range(5):
@@ -82,5 +83,6 @@ def test_an_outlet_knows_its_own_name_under_any_label(store):
 def test_no_everyday_spelling_names_two_entities_under_one_label(language):
     owners = {}
     for row in csv.DictReader(TABLES[0].read_text(encoding="utf-8").splitlines()):
+        english = row["en"].split("|")[0]
         for key in name_keys([name for name in row[language].split("|") if name], language):
-            assert owners.setdefault((row["label"], key), row["en"]) == row["en"]
+            assert owners.setdefault((row["label"].split("|")[0], key), english) == english

@@ -47,6 +47,14 @@ def test_a_longer_form_of_the_same_name_is_no_second_person():
     assert resolved([longest, "رضا کمالی", "کمالی"], language="fa") == [longest] * 3
 
 
+def test_a_full_name_at_the_end_of_a_longer_one_is_no_surname():
+    son, father = "ئارام ئازاد کەریم", "ئازاد کەریم"
+    assert resolved([son, father]) == [son, father]
+    assert resolved(["ئەنخێل دی ماریا", "دی ماریا"]) == ["ئەنخێل دی ماریا"] * 2  # Ángel Di María
+    article = ["خداحافظی رضا کمالی", "رضا کمالی", "رضا جلالی", "رضا جمالی"]  # "the farewell of" is no given name
+    assert resolved(article, language="fa") == article
+
+
 PEOPLE = [f"{first}{last}" for first in ("", "رضا ", "حسن ", "مریم ") for last in ("کمالی", "جلالی")]
 
 

@@ -69,6 +69,8 @@ class _Judge:
         if whole:
             return None
         for stem in options:
+            if stem in self.known.any_label and stem not in self.known.built_in and not self.people:
+                return stem  # a name that people decided on, though under another label
             if self.store_shows(key, stem, last) if stem in self.usage else self.must_be(key, stem, last):
                 return stem
         return None

@@ -2,7 +2,8 @@
 
 `everyday.csv` is written for Hewal and meant to be edited. `places.csv` is made by `scripts/make_places.py`.
 A cell holds spellings separated by `|`, the usual one first. Rows with the same label and first English name are one
-entity, and a spelling belongs to the first row that has it.
+entity, and a spelling belongs to the first row that has it. Further labels in a cell are those that taggers also give
+to the row's names: کۆشکی سپی (the White House) is one entity, whether tagged as a body or as a place.
 """
 
 import csv
@@ -31,7 +32,8 @@ def built_in() -> BuiltIn:
         cells = [(index, each) for index, row in enumerate(rows) for each in row[language].split("|") if each]
         usual: dict[Name, Name] = {}
         for (index, spelling), key in zip(cells, name_keys([each for _, each in cells], language), strict=True):
-            name = Name(language, rows[index]["label"], key)
+            label, *other_labels = rows[index]["label"].split("|")
+            name = Name(language, label, key)
             root = roots.setdefault(index, found.parents.get(name, name))
             if name not in found.spellings:
                 found.spellings[name] = spelling
@@ -39,6 +41,9 @@ def built_in() -> BuiltIn:
                     # Other spellings hang on the usual one, so that a decision about it covers them.
                     found.parents[name] = usual.get(root, root)
                 usual.setdefault(root, name)
+            for other in (name._replace(label=each) for each in other_labels if language != ENGLISH):
+                found.spellings.setdefault(other, spelling)
+                found.parents.setdefault(other, name)
     for index, row in enumerate(rows):
         found.outlets.extend((source, roots[index]) for source in row.get("sources", "").split("|") if source)
     return found

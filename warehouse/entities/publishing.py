@@ -18,8 +18,6 @@ from . import settled, tables
 from .names import ENGLISH, Name
 from .refresh import path
 
-_REPEATED = ["language", "tagged_label", "label", "status", "english"]
-
 
 def publish(store: Store, key_files: Mapping[str, Path], rules: str, *, rebuild: bool, decided: bool) -> bool:
     """False if a job replaced one of the key files meanwhile."""
@@ -33,8 +31,7 @@ def publish(store: Store, key_files: Mapping[str, Path], rules: str, *, rebuild:
     except FileNotFoundError:
         return False
     note = {"versions": recent, "outlets": _outlets(gazetteer)}
-    _write(store, "recent", table, note, compression="snappy", compression_level=None, use_dictionary=_REPEATED,
-           write_statistics=["status"])  # fmt: skip
+    _write(store, "recent", table, note, **tables.QUICK_TO_READ)
     if decided or rebuild:
         _write_list(store, "history", Decision._fields, decisions)
         _write_list(store, "gazetteer", Entry._fields, entries(gazetteer))

@@ -1,21 +1,23 @@
 """The keys of a large store's older segments, resolved once and sorted, so that a look-up reads one row group."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from .. import files, parquet
-from ..literals import literal
 from ..store import Store
 from . import tables
 from .refresh import path
+from .tables import pc
 
 SETTLE_FROM_BYTES = 6 << 20  # of key totals; below that, doing everything anew is quicker than keeping two files
+ROWS_AT_ONCE = 50_000
 _SEGMENTS_AT_ONCE = 20  # bounds the memory of a rebuild
 
 
@@ -34,34 +36,42 @@ def settle(store: Store, key_files: Mapping[str, Path], rules: str, rebuild: boo
     for start in range(0, len(sealed), _SEGMENTS_AT_ONCE):
         versions = sealed[start : start + _SEGMENTS_AT_ONCE]
         built = tables.build([key_files[each] for each in versions], partial(totals, store) if covered else None, None)
-        kept = f"UNION ALL FROM read_parquet({literal(target)}) ANTI JOIN built USING (key_id)" if covered else ""
+        parts = _merged(_batches(store) if covered else iter(()), built.sort_by("family"))
         covered.update(versions)
-        note = json.dumps({"versions": sorted(covered), "rules": rules})
-        with _duckdb(store) as connection, store.staged() as staged:
-            connection.register("built", built)
-            connection.execute(
-                f"""COPY (FROM (FROM built {kept}) ORDER BY family) TO {literal(staged)} (FORMAT parquet,
-                COMPRESSION lz4, ROW_GROUP_SIZE 61440, DICTIONARY_SIZE_LIMIT 256, KV_METADATA {{hewal: {literal(note)}}})"""
-            )
+        with store.staged() as staged:
+            with pq.ParquetWriter(staged, tables.SCHEMA, write_page_checksum=True, **tables.QUICK_TO_READ) as writer:
+                for part in parts:
+                    writer.write_table(part, ROWS_AT_ONCE * 3 // 2)
+                writer.add_key_value_metadata({"hewal": json.dumps({"versions": sorted(covered), "rules": rules})})
             files.publish(staged, target)
     return covered
 
 
 def totals(store: Store, families: pa.Array) -> pa.Table:
-    with _duckdb(store) as connection:
-        connection.register("wanted", pa.table({"family": families}))
-        found = connection.execute(
-            f"""SELECT {", ".join(tables.TOTALS.names)} FROM read_parquet({literal(path(store, "settled"))})
-            SEMI JOIN wanted USING (family) WHERE written + mentions > 0"""
-        )
-        return found.to_arrow_table().cast(tables.TOTALS)
+    """The settled keys of these families."""
+    with parquet.opened(path(store, "settled")) as file:
+        wanted, found = pc.is_in(file.read(["family"], use_threads=False)["family"], families), []
+    for part in _batches(store, tables.TOTALS.names):
+        occurs = pc.greater(pc.add(part["written"], part["mentions"]), 0)
+        found.append(part.filter(pc.and_(wanted[: len(part)], occurs)))
+        wanted = wanted[len(part) :]
+    return pa.concat_tables([tables.TOTALS.empty_table(), *found])
 
 
-@contextmanager
-def _duckdb(store: Store) -> Iterator[Any]:
-    import duckdb  # a small store never pays for this
+def _batches(store: Store, columns: list[str] | None = None) -> Iterator[pa.Table]:
+    with parquet.opened(path(store, "settled")) as file:
+        for batch in file.iter_batches(ROWS_AT_ONCE, columns=columns, use_threads=False):
+            yield pa.table(batch)
 
-    spill = store.root / "staging" / "entities"
-    with duckdb.connect(config={"temp_directory": str(spill), "memory_limit": "500MB"}) as connection:
-        connection.execute("SET enable_progress_bar = false")
-        yield connection
+
+def _merged(old: Iterator[pa.Table], new: pa.Table) -> Iterator[pa.Table]:
+    """Both are sorted by family, so one batch of `old` is in memory at a time. A key in `new` replaces its old row."""
+    last = new[:0]
+    for part in old:
+        end = bisect_right(new["family"], part["family"][-1].as_py(), key=lambda family: family.as_py())
+        # The batch before may have ended inside a family, and taken all of its new rows.
+        last = pa.concat_tables([last.filter(pc.equal(last["family"], part["family"][0])), new[:end]])
+        kept = part.filter(pc.invert(pc.is_in(part["key_id"], last["key_id"].combine_chunks())))
+        yield pa.concat_tables([kept, new[:end]]).sort_by("family")
+        new = new[end:]
+    yield new

@@ -1,6 +1,6 @@
 """Counts a surname alone as the full name that the same article used earlier, when only one fits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import product
 
 import numpy as np
@@ -63,19 +63,17 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
         own = people.filter(pc.equal(people["language"].cast(pa.string()), pa.scalar(language)))
         rows_by_form: dict[str, list[int]] = {}
         bearers: dict[str, list[int]] = defaultdict(list)  # of each surname
-        for row, key, surface in zip(
-            *(own[each].to_pylist() for each in ("row", "entity_key", "surface")), strict=True
-        ):
+        # In Sorani a non-joiner is part of an old spelling of ە, and no word's end.
+        names = [(each.replace(ZWNJ, " ") if language == "fa" else each).split() for each in own["surface"].to_pylist()]
+        openers = Counter(words[0] for words in names if len(words) > 1)
+        for row, key, words in zip(own["row"].to_pylist(), own["entity_key"].to_pylist(), names, strict=True):
             key = grammar.fold(key)
             forms[row] = [key, *grammar.stems(key, "PER")]
             for form in forms[row]:
                 rows_by_form.setdefault(form, []).append(row)
-            # In Sorani a non-joiner is part of an old spelling of ە, and no word's end.
-            words = (surface.replace(ZWNJ, " ") if language == "fa" else surface).split()[1:]
-            tail = ""
-            for word in words[: -_LONGEST_SURNAME - 1 : -1]:
-                tail = f"{word} {tail}"
-                bearers[tail].append(row)
+            for start in range(max(1, len(words) - _LONGEST_SURNAME), len(words)):
+                if start == len(words) - 1 or _begins_surname(words[start], words[0], language, openers):
+                    bearers[" ".join(words[start:])].append(row)
         for tail, rows in zip(name_keys(list(bearers), language), bearers.values(), strict=True):
             for form in (tail, *grammar.stems(tail, "PER")):
                 if form in rows_by_form:
@@ -83,6 +81,16 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
     pairs = {(full, short) for full, short in pairs if full != short}
     fulls, shorts = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
     return shorts, fulls, forms
+
+
+def _begins_surname(word: str, first: str, language: str, openers: Counter[str]) -> bool:
+    """Whether a name's last words, from `word` on, are a surname and not a full name of their own."""
+    if len(word) <= 2:  # a particle: دی (de, di), بن (bin)
+        return True
+    if language == "ckb":  # a Kurdish name goes on with the father's, who is someone else
+        return False
+    # Given names open many names. If this is more of one than the first word, the tagger took a word too many.
+    return openers[word] <= max(openers[first], 2)
 
 
 def _same_person(ours: list[str], theirs: list[str]) -> bool:

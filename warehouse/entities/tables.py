@@ -24,6 +24,12 @@ TOTALS = pa.schema(
     | dict.fromkeys(("peak", *_COUNTS), pa.int64())
 )
 SCHEMA = pa.unify_schemas([RESOLVED, TOTALS])
+QUICK_TO_READ: dict[str, Any] = {
+    "compression": "snappy",
+    "compression_level": None,
+    "use_dictionary": ["language", "tagged_label", "label", "status", "english"],
+    "write_statistics": ["status", "family"],
+}
 _TODAYS_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "ھ": "ه", TATWEEL: ""}
 
 

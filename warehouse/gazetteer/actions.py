@@ -32,6 +32,9 @@ def accept(
     def decide(warehouse: Warehouse) -> list[Decision]:
         about = subject(warehouse, name, language, label)
         labels = about.each_label(label)
+        if not label:  # which would otherwise take back a relabelling
+            gazetteer = Gazetteer.of(store)
+            labels = [each for each in labels if not gazetteer.is_relabelled(Name(language, each, about.key))] or labels
         return [about.decision("accept", each) for each in labels] + details(about, labels, "", english, outlet)
 
     return record(store, decide, who)
@@ -108,17 +111,14 @@ def split(store: Store, name: str, language: str, label: str | None = None, *, w
 
     def decide(warehouse: Warehouse) -> list[Decision]:
         about = _existing(warehouse, name, language, label, exact=True)
-        gazetteer = Gazetteer(history.in_force(history.read(store)))
+        gazetteer = Gazetteer.of(store)
         inflected = {
             row["tagged_label"] for row in lookup.spelt(warehouse, name, language) if row["bare_key"] != about.key
         }
-        parents = {each: gazetteer.parents.get(Name(language, each, about.key)) for each in about.each_label(label)}
-        aliases = {
-            each
-            for each, parent in parents.items()
-            if parent and (parent.language, parent.key) != (language, about.key)
-        }
-        if not (labels := sorted(parents.keys() & (inflected | aliases))):
+        names = [Name(language, each, about.key) for each in about.each_label(label)]
+        # A name leaves itself under another label only when that label is asked for.
+        aliases = [each for each in names if each in gazetteer.parents and (label or not gazetteer.is_relabelled(each))]
+        if not (labels := [each.label for each in names if each in aliases or each.label in inflected]):
             raise HewalError(f"{name} is not counted as another name, so there is nothing to split it from.")
         return [about.decision("split", each) for each in labels]
 

@@ -13,9 +13,11 @@ from ..entities.names import NAME_LABELS, entity_id
 _COMPARED = 8000  # of each language's most mentioned entities, besides the known ones
 _MOST = 3
 
-# Letters that sound alike become one, and those that may stand for vowels go: both languages then write a name alike.
-_SOUNDS = str.maketrans("ثصذضظطحڕڵغژك", "سسزززتهرلقجک", f"اآأإئءؤەۆێویيىڤع{ZWNJ}")
+# Letters that sound alike become one, and the vowel that Farsi never writes goes.
+_SOUNDS = str.maketrans("ثصذضظطحڕڵغژكڤۆؤێيىئآأإ", "سسزززتهرلقجکوووییییااا", f"ءەع{ZWNJ}")
+_FIRST_VOWEL = re.compile(r"\b(?:ئ[اەۆێوی]+|[آا][وی]?)")
 _REPEATS = re.compile(r"(.)\1+|ه\b")
+_VOWELS = "اوی"  # which one writer spells out and another doesn't
 # Words that say what kind of thing a name is: city, province, agency, company, club, doctor, martyr…
 _KINDS = frozenset(
     "شهر استان شهرستان کشور جزیره خبرگزاری روزنامه شرکت باشگاه تیم گروه سازمان دکتر سید شهید سردار امام "
@@ -31,7 +33,7 @@ class Alias(NamedTuple):
 
 
 def likely_aliases(warehouse: Warehouse, wanted: Mapping[int, Mapping[str, Any]]) -> dict[int, list[Alias]]:
-    """`wanted` has each entity's `name`, `language` and `label`. Suggestions are the most mentioned first."""
+    """`wanted` has each entity's `name`, `language`, `label` and `mentions`. Suggestions are the most mentioned first."""
     if not wanted:
         return {}
     others = warehouse.rows(
@@ -43,20 +45,20 @@ def likely_aliases(warehouse: Warehouse, wanted: Mapping[int, Mapping[str, Any]]
     )
     by_sound, by_last_word = defaultdict(list), defaultdict(list)
     for other in others:
-        by_sound[other["label"], _sound(_core(other["name"]))].append(other)
+        by_sound[_consonants(other["name"])].append(other)
         if other["label"] == "PER" and " " in other["name"]:
             by_last_word[other["language"], other["name"].rpartition(" ")[2]].append(other)
     found = {}
     for entity, row in wanted.items():
-        pairs = [(other, _reason(row, other)) for other in by_sound[row["label"], _sound(_core(row["name"]))]]
+        pairs = [(other, _reason(row, other)) for other in by_sound[_consonants(row["name"])]]
         bearers = by_last_word[row["language"], row["name"]] if row["label"] == "PER" else []
         if bearers and 2 * bearers[0]["mentions"] > sum(other["mentions"] for other in bearers):
             pairs.append((bearers[0], "full name"))
-        aliases = {
-            other["entity"]: Alias(entity_id(other["entity"]), other["name"], other["language"], reason)
-            for other, reason in pairs
-            if reason and other["entity"] != entity
-        }
+        aliases: dict[int, Alias] = {}
+        for other, reason in sorted(pairs, key=lambda pair: pair[0]["language"] != row["language"]):
+            if reason and other["entity"] != entity:
+                alias = Alias(entity_id(other["entity"]), other["name"], other["language"], reason)
+                aliases.setdefault(other["entity"], alias)
         found[entity] = list(aliases.values())[:_MOST]
     return found
 
@@ -64,12 +66,19 @@ def likely_aliases(warehouse: Warehouse, wanted: Mapping[int, Mapping[str, Any]]
 def _reason(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str | None:
     """The two names have the same consonants."""
     one, other = _core(ours["name"]), _core(theirs["name"])
-    consonants = len(_sound(one))
-    if ours["language"] != theirs["language"]:
-        return "other language" if consonants >= 4 else None
-    if one == other:
+    same_language = ours["language"] == theirs["language"]
+    if ours["label"] != theirs["label"]:
+        slip = same_language and ours["name"] == theirs["name"] and theirs["mentions"] > ours["mentions"]
+        return f"as {theirs['label']}" if slip else None
+    if same_language and one == other:
         return "longer or shorter form"
-    return "similar spelling" if consonants >= 3 and SequenceMatcher(None, one, other).ratio() >= 0.85 else None
+    one, other = _sound(one), _sound(other)
+    match = SequenceMatcher(None, one, other)
+    # A vowel may be missing inside a word, but another vowel or another ending makes another name.
+    alike = one[-1:] == other[-1:] and all(kind != "replace" for kind, *_ in match.get_opcodes())
+    if not alike or len(_consonants(ours["name"])) < 3 or match.ratio() < (0.93 if same_language else 0.8):
+        return None
+    return "similar spelling" if same_language else "other language"
 
 
 def _core(name: str) -> str:
@@ -78,4 +87,8 @@ def _core(name: str) -> str:
 
 
 def _sound(name: str) -> str:
-    return _REPEATS.sub(r"\1", name.translate(_SOUNDS)).replace(" ", "")
+    return _REPEATS.sub(r"\1", _FIRST_VOWEL.sub("ا", name).translate(_SOUNDS)).replace(" ", "")
+
+
+def _consonants(name: str) -> str:
+    return "".join(letter for letter in _sound(_core(name)) if letter not in _VOWELS)

@@ -18,6 +18,8 @@ from .aliases import Alias, likely_aliases
 
 _MOST_SPELLINGS = 5
 _COMMON_WORD_WEIGHT = 0.1
+_DEFINITE = ("ەکان", "ەکە")  # Sorani "the", which names don't take
+_PLURAL = ("کان", "کە", "ان")  # plurals, and "the" after a vowel: many names end like these too
 
 
 class Example(NamedTuple):
@@ -87,17 +89,16 @@ def candidates(
 
 
 def _is_common(name: str, key: str, language: str) -> bool:
-    """A common word, or a phrase of them that no one body or place bears."""
+    """A common word, or a phrase such as گرووپە چەکدارەکان (the armed groups) that no one body or place bears."""
     forms = [key, *GRAMMARS[language].stems(key)]
     if not _common_words(language).isdisjoint(forms):
         return True
     words = lexicon(language)
-    if " " in name or key in words.names:
+    if name_key(name.split()[-1], language) in words.names:
         return False
-    return any(form.removesuffix(ending) in words.common for form in forms for ending in ("", *_DEFINITE))
-
-
-_DEFINITE = ("ەکان", "کان", "ەکە", "کە", "ان")  # Sorani "the" and plurals, which only common nouns take
+    if any(form.endswith(_DEFINITE) for form in forms):
+        return True
+    return " " not in name and any(form.removesuffix(end) in words.common for form in forms for end in ("", *_PLURAL))
 
 
 @cache

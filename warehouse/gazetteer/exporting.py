@@ -5,13 +5,12 @@ from pathlib import Path
 from ...errors import HewalError
 from .. import exports, files
 from ..store import Store
-from . import history
 from .listing import Entry, entries
 from .state import Gazetteer
 
 
 def current_entries(store: Store) -> list[Entry]:
-    return entries(Gazetteer(history.in_force(history.read(store))))
+    return entries(Gazetteer.of(store))
 
 
 def export_file(store: Store, path: Path) -> int:

@@ -9,7 +9,6 @@ from ...text.tables import read_table
 from ..database import Warehouse
 from ..entities.names import ENGLISH, Name
 from ..store import Store
-from . import history
 from .actions import details
 from .changes import Change, record
 from .history import Decision
@@ -45,7 +44,7 @@ def import_file(
         rows = {line: row for line, row in rows.items() if any(row[Entry._fields.index("status") :])}
 
     def decide(_: Warehouse) -> list[Decision]:
-        gazetteer = Gazetteer(history.in_force(history.read(store)))
+        gazetteer = Gazetteer.of(store)
         standing = {each._replace(decided_by="", decided_at="") for each in entries(gazetteer)}
         made: dict[Decision, None] = {}
         verdicts: dict[tuple, tuple[bool, int]] = {}

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from ...text.languages import LANGUAGES
 from ..entities.builtin import built_in
 from ..entities.names import ENGLISH, Name
+from ..store import Store
+from . import history
 from .history import Decision
 
 BUILT_IN, ACCEPTED, REJECTED, BOUNDARY = "built in", "accepted", "rejected", "wrong boundary"
@@ -26,6 +28,14 @@ class Gazetteer:
         self.merged: set[Name] = set()
         for decision in decisions:
             self.apply(decision)
+
+    @classmethod
+    def of(cls, store: Store) -> "Gazetteer":
+        return cls(history.in_force(history.read(store)))
+
+    def is_relabelled(self, name: Name) -> bool:
+        parent = self.parents.get(name)
+        return parent is not None and parent._replace(label=name.label) == name
 
     def chain(self, name: Name) -> list[Name]:
         chain = [name]
@@ -58,28 +68,26 @@ class Gazetteer:
                 case "boundary":
                     self._mark(name, decision.name, BOUNDARY, decision)
                 case _:
-                    self._mark(name, decision.name, ACCEPTED, decision)
+                    self._accept(name, decision.name, decision)
                     self._rearrange(name, target, decision)
 
     def _rearrange(self, name: Name, target: Name, decision: Decision) -> None:
         match decision.action:
             case "accept":
-                parent = self.parents.get(name)
-                relabelled = parent and parent._replace(label=name.label) == name
-                if relabelled or self.status(name) == REJECTED:
+                if self.is_relabelled(name):
                     self._detach(name)
                     original = built_in().parents.get(name)
-                    if relabelled and original and name not in self.chain(original):
+                    if original and name not in self.chain(original) and self.status(original) != REJECTED:
                         self.parents[name] = original
             case "split":
                 self._detach(name)
             case "relabel":
-                self._mark(target, decision.name, ACCEPTED, decision)
+                self._accept(target, decision.name, decision)
                 if self.root(target).label != target.label:
                     self._detach(target)
                 self._link(name, target)
             case "merge":
-                self._mark(target, decision.to_name, ACCEPTED, decision)
+                self._accept(target, decision.to_name, decision)
                 self._merge(name, target)
             case "rename" | "english":
                 if target not in self.spellings:
@@ -92,6 +100,11 @@ class Gazetteer:
                 self.shown[chosen] = decision.to_name
             case "outlet":
                 self.outlets.append((decision.to_name.lower(), name))
+
+    def _accept(self, name: Name, spelling: str, decision: Decision) -> None:
+        self._mark(name, spelling, ACCEPTED, decision)
+        if self.status(name) == REJECTED:  # it was an alias of a rejected name
+            self._detach(name)
 
     def _mark(self, name: Name, spelling: str, status: str, decision: Decision) -> None:
         self.spellings.setdefault(name, spelling)

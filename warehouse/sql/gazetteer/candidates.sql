@@ -1,4 +1,4 @@
--- The entities that the gazetteer doesn't know, best evidence first. `hewal candidates` also leaves out common words.
+-- The entities that the gazetteer doesn't know, best evidence first. `hewal candidates` also sinks common words.
 --   FROM candidates(languages := 'ckb', labels := 'PER')
 CREATE MACRO candidates(
     row_limit := 50, labels := ['PER', 'LOC', 'ORG'],
@@ -48,10 +48,11 @@ namesakes AS (
 -- A fragment begins or ends longer names: وزارت (Ministry), a given name, a surname. Places may follow "city" or the like.
 longer AS (
     SELECT language, label, piece AS name, sum(total) AS in_longer_names FROM (
-        SELECT language, label, total, unnest([
-            split_part(name, ' ', 1), regexp_extract(name, '^(\S+ \S+) ', 1),
-            if(label = 'LOC', '', split_part(name, ' ', -1)), if(label = 'LOC', '', regexp_extract(name, ' (\S+ \S+)$', 1))
-        ]) AS piece
+        SELECT language, label, total, unnest(list_distinct(
+            [split_part(name, ' ', 1), regexp_extract(name, '^(\S+ \S+) ', 1)] || if(label = 'LOC', [], [
+                split_part(name, ' ', -1), regexp_extract(name, ' (\S+ \S+)$', 1), name[instr(name, ' ') + 1 :]
+            ])
+        )) AS piece
         FROM resolved_keys WHERE total > 1 AND contains(name, ' ') AND allows(labels, label) AND allows(languages, language)
     ) WHERE piece IN (SELECT name FROM named) GROUP BY ALL
 ),
