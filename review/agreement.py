@@ -52,8 +52,9 @@ def settle(store: Store, sentence_id: str, annotator: str, spans: Iterable[Seque
         verdict = verdict_of(connection, sentence_id)
         if not verdict or verdict.spans not in (None, spans):
             raise HewalError("That sentence isn't in dispute: someone else may have just settled it.")
-        made = Reading(checked_name(annotator), SETTLEMENT, spans, True, decisions.now())
-        tables.add_reading(connection, sentence_id, made)
+        if verdict.spans is None:
+            made = Reading(checked_name(annotator), SETTLEMENT, spans, True, decisions.now())
+            tables.add_reading(connection, sentence_id, made)
     publish(store)
 
 

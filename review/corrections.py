@@ -9,6 +9,7 @@ from ..errors import HewalError
 from ..models.examples import Span
 from ..text.tokens import tokenise
 from ..warehouse import decisions, parquet
+from ..warehouse.database import Warehouse
 from ..warehouse.store import Store
 from . import tables
 from .publishing import publish
@@ -24,12 +25,12 @@ class Correction(NamedTuple):
 
 
 def sentence_at(store: Store, article_id: str, field: str, position: int) -> Correction:
-    """The sentence around a character, with its review or else with the mentions that tagging found."""
-    segment, sentence = _locate(store, article_id, field, position)
+    """The sentence around a character, with its review or else with the mentions that queries count."""
+    sentence = _locate(store, article_id, field, position)
     with tables.reading(store) as connection:
         verdict = verdict_of(connection, sentence.sentence_id) if connection else None
     spans = verdict.spans if verdict else None
-    spans = _tagged(store, segment, sentence) if spans is None else spans
+    spans = _counted(store, sentence) if spans is None else spans
     return Correction(sentence, spans, verdict.revision if verdict else 0)
 
 
@@ -43,7 +44,7 @@ def correct(
     revision: int,
 ) -> None:
     """Replaces what stood at `revision`. It doesn't overrule a reading made since: the two become a disagreement."""
-    _, sentence = _locate(store, article_id, field, position)
+    sentence = _locate(store, article_id, field, position)
     annotator, spans = checked_name(annotator), checked_spans(sentence, spans)
     with tables.writing(store) as connection:
         tables.add_sentence(connection, sentence)
@@ -53,7 +54,7 @@ def correct(
     publish(store)
 
 
-def _locate(store: Store, article_id: str, field: str, position: int) -> tuple[int, Sentence]:
+def _locate(store: Store, article_id: str, field: str, position: int) -> Sentence:
     if field not in ("title", "text"):
         raise HewalError(f"An article has the fields title and text, not {field!r}.")
     for segment in reversed(store.segments()):
@@ -65,17 +66,16 @@ def _locate(store: Store, article_id: str, field: str, position: int) -> tuple[i
         tokens = tokenise([text], language)
         for start, end in tokens.to_characters(tokens.sentence_texts, tokens.sentence_spans).tolist():
             if 0 <= position < end:
-                return segment, Sentence.at(language, article_id, field, start, text[start:end])
+                return Sentence.at(language, article_id, field, start, text[start:end])
         raise HewalError(f"The article's {field} has no sentence at character {position}.")
     raise HewalError(f"There is no article {article_id!r} in this store.")
 
 
-def _tagged(store: Store, segment: int, sentence: Sentence) -> Spans:
-    if not store.mentions_path(segment).exists():
-        return ()
-    start, columns = sentence.start, ["article_id", "field", "start_char", "end_char", "label"]
-    inside = (pc.field("article_id") == sentence.article_id) & (pc.field("field") == sentence.field)
-    inside &= (pc.field("start_char") >= start) & (pc.field("end_char") <= start + len(sentence.text))
-    with parquet.opened(store.mentions_path(segment)) as file:
-        found = file.read(columns).filter(inside).to_pylist()
-    return tuple(sorted(Span(each["start_char"] - start, each["end_char"] - start, each["label"]) for each in found))
+def _counted(store: Store, sentence: Sentence) -> Spans:
+    with Warehouse(store) as warehouse:
+        mentions = warehouse.call("article_mentions", wanted=sentence.article_id)
+    ours = (each for each in mentions if each["field"] == sentence.field)
+    spans = (
+        Span(each["start_char"] - sentence.start, each["end_char"] - sentence.start, each["label"]) for each in ours
+    )
+    return tuple(span for span in spans if span.start >= 0 and span.end <= len(sentence.text))

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..warehouse import files, parquet, reviewed
-from ..warehouse.entities.refresh import refresh as refresh_entities
+from ..warehouse.entities import refresh as entities
+from ..warehouse.facts import reviewed_path
 from ..warehouse.store import Store
 from . import tables
 from .records import is_held_out
@@ -30,11 +32,13 @@ def publish(store: Store, *, rebuild: bool = False) -> None:
     path = store.root / "labels.parquet"
     with store.lock("labels"):
         revision = str(tables.select(store, _REVISION))
-        if (revision == "[]" and not path.exists()) or (revision == _published(path) and not rebuild):
+        is_current = revision == _published(path) and reviewed_path(store).exists()
+        if (revision == "[]" and not path.exists()) or (is_current and not rebuild):
             return
         found = verdicts(store)
         reviewed.publish(store, [each for verdict in found if (each := _override(verdict))])
-        refresh_entities(store)
+        if _has_new_keys(store):  # resolving keys takes far longer than all the rest
+            entities.refresh(store)
         table = pa.Table.from_pylist([row for verdict in found for row in _rows(verdict)], _LABELS)
         with store.staged() as staged:
             parquet.write(staged, table, {"revision": revision})
@@ -44,6 +48,16 @@ def publish(store: Store, *, rebuild: bool = False) -> None:
 def _published(path: Path) -> str | None:
     with suppress(FileNotFoundError, parquet.DamagedFileError), parquet.opened(path) as file:
         return parquet.note(file).get("revision")
+
+
+def _has_new_keys(store: Store) -> bool:
+    with parquet.opened(reviewed_path(store)) as file:
+        keys = pc.struct_field(pc.list_flatten(file.read(["spans"])["spans"]), "key_id").unique()
+    for name in ("recent", "settled"):
+        with suppress(FileNotFoundError), parquet.opened(entities.path(store, name)) as file:
+            resolved = file.read(["key_id"])["key_id"]
+            keys = keys.filter(pc.invert(pc.is_in(keys, resolved.filter(pc.is_in(resolved, keys)))))
+    return len(keys) > 0
 
 
 def _override(verdict: Verdict) -> reviewed.ReviewedSentence | None:

@@ -56,13 +56,13 @@ def token_offsets(sentence: Sentence) -> list[tuple[int, int]]:
     return [token for part in sentences(sentence.text, sentence.language) for token in part]
 
 
-def token_tags(spans: Spans, tokens: Sequence[tuple[int, int]]) -> list[str]:
+def token_tags(spans: Iterable[tuple[int, int, str]], tokens: Sequence[tuple[int, int]]) -> list[str]:
     """A BIO tag for each token. As in training, a token that a span touches belongs to it."""
     tags = ["O"] * len(tokens)
-    for span in spans:
-        touched = [at for at, (start, end) in enumerate(tokens) if start < span.end and end > span.start]
+    for first, last, label in spans:
+        touched = [at for at, (start, end) in enumerate(tokens) if start < last and end > first]
         for at in touched:
-            tags[at] = f"{'B' if at == touched[0] else 'I'}-{span.label}"
+            tags[at] = f"{'B' if at == touched[0] else 'I'}-{label}"
     return tags
 
 

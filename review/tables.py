@@ -71,10 +71,18 @@ def add_sentence(connection: sqlite3.Connection, sentence: Sentence, **more: obj
 
 
 def add_reading(connection: sqlite3.Connection, sentence_id: str, made: Reading, origin: str | None = None) -> None:
-    connection.execute(
-        f"INSERT INTO review_labels (sentence_id, origin, {', '.join(Reading._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [sentence_id, origin, made.annotator, made.kind, json.dumps(made.spans), made.saw_guesses, made.labelled_at],
-    )
+    """A browser that lost the answer sends an action again, which must not need undoing twice."""
+    latest = connection.execute(
+        """SELECT annotator, kind = ?, spans FROM review_labels
+        WHERE sentence_id = ? AND undone_at IS NULL AND (annotator = ? OR kind NOT IN (?, ?)) ORDER BY id DESC""",
+        [SKIP, sentence_id, made.annotator, LABEL, SKIP],
+    ).fetchone()
+    repeats = latest == (made.annotator, made.kind == SKIP, json.dumps(made.spans))
+    if origin or made.kind == SETTLEMENT or not repeats:
+        connection.execute(
+            f"INSERT INTO review_labels ({', '.join(Reading._fields)}, sentence_id, origin) VALUES (?,?,?,?,?,?,?)",
+            [made.annotator, made.kind, json.dumps(made.spans), *made[3:], sentence_id, origin],
+        )
     connection.execute("DELETE FROM review_loans WHERE sentence_id = ? AND holder = ?", [sentence_id, made.annotator])
 
 

@@ -1,0 +1,1 @@
+"""Sentences out to other annotation tools, and labels back from them."""
