@@ -38,7 +38,7 @@ def read_upload(name: str, content: bytes, language: str) -> tuple[list[Sentence
     repairs.update(
         f"{each} names, kept though {rules.name} has no such label" for each in labels if each not in rules.labels
     )
-    return found, "; ".join(f"{repair}: {count}" for repair, count in repairs.items())
+    return found, "; ".join(f"{repair} ({count:,})" for repair, count in repairs.items())
 
 
 def _read(path: Path, language: str, repairs: Counter[str]) -> list[Sentence]:
