@@ -14,7 +14,7 @@ from ...text.languages import LANGUAGES
 from ...warehouse import decisions, parquet
 from ...warehouse.entities import refresh as entities
 from ...warehouse.facts import REVIEWED, fact_path, reviewed_path
-from ...warehouse.models import current_model
+from ...warehouse.models import current_model, models_folder, versions
 from ...warehouse.source_collections import collections_path, read_collections
 from ...warehouse.store import Store
 from .damage import FROM_BACKUP, Damage, derived, parquet_problem, set_aside
@@ -58,7 +58,10 @@ def inspect_models(store: Store) -> list[Damage]:
     found = []
     for language in LANGUAGES:
         current = current_model(store, language)
-        kept = {path.parent for path in (store.root / "models" / language).glob(f"[!.]*/{FILE_NAME}")}
+        home = models_folder(store) / language
+        if problem := _refusal(partial(versions, store, language)):
+            found.append(Damage(home, problem, "`hewal models list` names the record to restore or delete"))
+        kept = {path.parent for path in home.glob(f"*/{FILE_NAME}")}
         for folder in [shipped_folder(language), *sorted(kept | {current} if current else kept)]:
             if not (problem := _refusal(partial(Crf.read, folder))):
                 continue

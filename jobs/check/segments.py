@@ -15,6 +15,7 @@ from ...warehouse.store import SEGMENT_FILES, Store
 from .damage import FROM_BACKUP, Damage, derived, parquet_problem, set_aside
 
 _TABLES = ("articles", "mentions")
+_ORPHANS = "has mentions of articles that are not in its segment"
 _UNREADABLE = (FileNotFoundError, parquet.DamagedFileError)
 
 
@@ -76,13 +77,17 @@ def inspect_ids(store: Store) -> list[Damage]:
 
 def _misfit(store: Store, segment: int) -> str | None:
     """Sound files can still be of different ages, as when one comes from a backup."""
-    articles, generation = read_segment(store, segment)
-    table, stamp = mentions.read(store, segment) or (None, None)
-    if table is None or stamp is None:
+    with parquet.opened(store.articles_path(segment)) as file:
+        generation, count = parquet.note(file)["generation"], file.metadata.num_rows
+    stamp = mentions.read_stamp(store, segment)
+    if stamp and stamp.generation == generation:  # made from these very rows, or from later ones too
+        return _ORPHANS if stamp.articles > count else None
+    if not (found := mentions.read(store, segment)):
         return "is missing"
+    table, articles = found[0], read_segment(store, segment)[0]
     rows = pc.index_in(table["article_id"], articles["article_id"].combine_chunks())
-    if rows.null_count or (stamp.generation == generation and stamp.articles > len(articles)):
-        return "has mentions of articles that are not in its segment"
+    if rows.null_count:
+        return _ORPHANS
     texts = {field: articles[field].to_pylist() for field in ("title", "text")}
     columns = (table[name].to_pylist() for name in ("field", "start_char", "end_char", "surface"))
     for row, field, start, end, surface in zip(rows.to_pylist(), *columns, strict=True):
