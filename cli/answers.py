@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ..warehouse.questions import Answer
+from ..warehouse.answers import Answer
 from .output import print_rows, replacing, save_rows
 from .terminal import printable, say
 
@@ -41,7 +41,10 @@ def _print_trend(answer: Answer) -> None:
         whole, part = divmod(round(8 * _BAR_WIDTH * (row["share"] or 0) / highest), 8)
         bar = ("░" if row["partial"] else "█") * whole + _EIGHTHS[max(part, bool(row["share"]) and not whole)].strip()
         partial = row["partial"] and row["share"] is not None
-        notes = ["gap" * (not row["tagged_articles"]), f"partial: {row['note']}" if partial else row["note"]]
+        notes = [
+            "gap" * (row["mentions"] is None and not row["tagged_articles"]),
+            f"partial: {row['note']}" if partial else row["note"],
+        ]
         rows.append([*(row[column] for column in columns), bar, "; ".join(filter(None, notes))])
     print_rows([*columns, "", "note"], rows, "table")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import phrases
 from .entities.views import views as entity_views
-from .facts import reviewed_path, stories_path
+from .facts import DOCS_PER_SEGMENT, reviewed_path, stories_path
 from .keys import LABELS
 from .literals import literal
 from .pins import Snapshot
@@ -29,7 +29,11 @@ _MENTIONS = (
 _FACTS = f"doc INT, key_id BIGINT, repeats INT, confidence FLOAT, field, {_OFFSETS}"
 _TAGGED = "doc INT, article_id, source, language, section, published_on DATE, model"
 _KEYS = "key_id BIGINT, language, label, entity_key, surface, written INT, mentions INT, articles INT, confidence FLOAT"
-_LABELS = "article_id, field, sentence_start INT, sentence_end INT, annotator, labelled_at TIMESTAMPTZ, text, spans"
+_LABELS = (
+    "sentence_id, language, article_id, field, sentence_start INT, sentence_end INT, text, annotator,"
+    "labelled_at TIMESTAMPTZ, spans STRUCT(start_char INT, end_char INT, surface VARCHAR, label VARCHAR)[], kind,"
+    "saw_guesses BOOLEAN, status, held_out BOOLEAN"
+)
 
 # Facts lie in the same order as their mentions, so a row's position joins the two.
 _POSITION = "(file_index::BIGINT << 32) + file_row_number AS mention"
@@ -41,6 +45,7 @@ def statements(snapshot: Snapshot) -> dict[str, str]:
     members = [[name, source] for name, sources in read_collections(snapshot.store).items() for source in sources]
     views = {
         "articles": _scan(snapshot.articles, _ARTICLES),
+        "filed_articles": _scan(snapshot.articles, f"{_ARTICLES}, file UBIGINT", "*, file_index AS file"),
         "mentions": _scan(snapshot.mentions, _MENTIONS),
         "model_mentions": _scan(snapshot.mentions, _MENTIONS, numbered=True),
         "model_facts": _scan(snapshot.facts["mentions"], _FACTS, numbered=True),
@@ -57,7 +62,11 @@ def statements(snapshot: Snapshot) -> dict[str, str]:
     else:  # nothing to override, so queries needn't plan for it
         del found["reviewed_mentions"]
         views |= {"facts": "FROM model_facts", "all_mentions": "FROM model_mentions"}
-    macros = {"tagged_label": ("key", f"{literal(LABELS)}[(key & 15) + 1]"), **phrases.macros()}
+    macros = {
+        "tagged_label": ("key", f"{literal(LABELS)}[(key & 15) + 1]"),
+        "file_of": ("doc", f"(list_position({snapshot.segments}::INT[], doc // {DOCS_PER_SEGMENT}) - 1)::UBIGINT"),
+        **phrases.macros(),
+    }
     found |= {name: f"CREATE MACRO {name}({parameters}) AS {body}" for name, (parameters, body) in macros.items()}
     return found | {
         name: f"CREATE VIEW {name} AS {select}" for name, select in (views | entity_views(snapshot)).items()
@@ -92,5 +101,6 @@ def _scan(paths: Sequence[str | None], columns: str, select: str = "*", *, numbe
     if present := [path for path in paths if path]:
         extra = f", {_POSITION}" if numbered else ""
         return f"SELECT {select}{extra} FROM read_parquet({literal(present)}, hive_partitioning := false)"
-    typed = [(*column.split(), "VARCHAR") for column in (columns + ", mention BIGINT" * numbered).split(",")]
+    listed = re.split(r",(?![^(]*\))", columns + ", mention BIGINT" * numbered)
+    typed = [(*column.split(maxsplit=1), "VARCHAR") for column in listed]
     return f"SELECT {', '.join(f'NULL::{column[1]} AS {column[0]}' for column in typed)} WHERE false"

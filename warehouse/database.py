@@ -6,6 +6,7 @@ import uuid
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -37,7 +38,7 @@ class Warehouse:
         self.connection = duckdb.connect(self.name, config=_SETTINGS)
         spill = Path(tempfile.gettempdir(), self.name.removeprefix(":memory:"))
         self.connection.execute(f"SET temp_directory = {literal(spill)}; SET enable_progress_bar = false")
-        self.connection.execute("SET GLOBAL TimeZone = 'UTC'")
+        self.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL parquet_metadata_cache = true")
         if memory_limit:
             self.connection.execute(f"SET memory_limit = {literal(memory_limit)}")
         self.snapshot = Snapshot(self.store, self.connection)
@@ -70,6 +71,10 @@ class Warehouse:
         """The rows of a table macro. An argument that is None keeps its default."""
         given = ", ".join(f"{name} := {literal(value)}" for name, value in arguments.items() if value is not None)
         return self.rows(f"FROM {macro}({given})")
+
+    @cached_property
+    def coverage(self) -> list[Row]:
+        return self.rows("FROM coverage")
 
     def create(self, names: Iterable[str]) -> None:
         with self._creating, self.explained():

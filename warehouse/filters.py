@@ -50,20 +50,25 @@ class Filters:
         worded = {name: ", ".join(v) if isinstance(v, list | tuple) else v for name, v in values.items()}
         return {name: "counted once" if value is True else str(value) for name, value in worded.items() if value}
 
-    def arguments(self, warehouse: Warehouse) -> dict[str, Any]:
-        """As the SQL macro `selection` takes them. A name that matches nothing in the store is an error."""
+    def origins(self, warehouse: Warehouse) -> dict[str, list[str] | None]:
+        """The sources, sections and languages that pass, as the store spells them. None lets all pass."""
         sources = _stored(warehouse, "source", self.sources)
-        collections = read_collections(warehouse.store) if self.collection or self.by == "collection" else {}
-        if self.by == "collection" and not collections:
-            raise HewalError("There are no collections yet: `hewal collection set NAME SOURCE…` makes one.")
         if self.collection:
+            collections = read_collections(warehouse.store)
             sources += collections[_among([self.collection], list(collections), "collection")[0]]
         return {
-            "since": self.since,
-            "until": self.until,
             "sources": sources or None,
             "sections": _stored(warehouse, "section", self.sections) or None,
-            "languages": self.language,
+            "languages": [self.language] if self.language else None,
+        }
+
+    def arguments(self, warehouse: Warehouse) -> dict[str, Any]:
+        """As the SQL macro `selection` takes them. A name that matches nothing in the store is an error."""
+        if self.by == "collection" and not read_collections(warehouse.store):
+            raise HewalError("There are no collections yet: `hewal collection set NAME SOURCE…` makes one.")
+        return self.origins(warehouse) | {
+            "since": self.since,
+            "until": self.until,
             "min_confidence": self.min_confidence,
             "with_entity": find(warehouse, self.with_name, language=self.language).entity_ids
             if self.with_name
@@ -106,8 +111,7 @@ def stored_sources(warehouse: Warehouse, typed: Sequence[str]) -> tuple[list[str
 def _stored(warehouse: Warehouse, column: str, typed: Sequence[str]) -> list[str]:
     if not typed:
         return []
-    rows = warehouse.rows(f"SELECT DISTINCT {column} FROM tagged_articles WHERE {column} IS NOT NULL ORDER BY ALL")
-    return _among(typed, [row[column] for row in rows], column)
+    return _among(typed, sorted({row[column] for row in warehouse.coverage} - {None}), column)
 
 
 def _among(typed: Sequence[str], known: Sequence[str], kind: str) -> list[str]:

@@ -55,7 +55,8 @@ class Snapshot:
         self.mentions: list[str] = []
         self.facts: dict[str, list[str]] = {}  # by kind, in the order of `mentions`
         self.key_files: dict[str, str] = {}  # by version
-        self._segments: list[int] = []
+        self.segments: list[int] = []  # in the order of `articles`
+        self._untagged: int | None = None
         _allow_many_files()
         while not self._pin_tables():
             pass
@@ -83,15 +84,24 @@ class Snapshot:
         self._read_notes([pinned])
         return self._notes[pinned]
 
+    def untagged(self) -> int:
+        """How many of the articles have no mentions yet, by the files' footers."""
+        if self._untagged is None:
+            files = (literal(self.articles), literal(self.facts["articles"]))
+            counts = [f"(SELECT count(*) FROM read_parquet({each}))" if each != "[]" else "0" for each in files]
+            self._untagged = int(self.query(f"SELECT {' - '.join(counts)}")[0][0])
+        return self._untagged
+
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         try:
-            return self._connection.execute(sql).fetchall()
+            with self._connection.cursor() as cursor:  # threads may share a snapshot
+                return cursor.execute(sql).fetchall()
         except duckdb.Error as error:
             raise self.explain(error) from error
 
     def is_current(self) -> bool:
         """Whether a new snapshot would hold the same files."""
-        return self._segments == self.store.segments() and not any(map(self._changed, list(self._pins)))
+        return self.segments == self.store.segments() and not any(map(self._changed, list(self._pins)))
 
     def explain(self, error: duckdb.Error) -> HewalError:
         """DuckDB's message in one line, or the name of the file that it couldn't read."""
@@ -112,8 +122,8 @@ class Snapshot:
         So articles and facts fit the mentions if these are still in place once everything is held.
         """
         earlier, self._pins = self._pins, {}  # while they are open, no other file can take their paths
-        self._segments = self.store.segments()
-        stamped: dict[int | str, Path] = {segment: self.store.mentions_path(segment) for segment in self._segments}
+        self.segments = self.store.segments()
+        stamped: dict[int | str, Path] = {segment: self.store.mentions_path(segment) for segment in self.segments}
         stamped[REVIEWED] = reviewed_path(self.store)
         held = {segment: pinned for segment, path in stamped.items() if (pinned := self.pin(path))}
         self._notes = {pinned: self._notes[pinned] for pinned in held.values() if pinned in self._notes}
@@ -129,9 +139,9 @@ class Snapshot:
                 missing |= pinned is None
                 self.facts[kind].append(pinned or "")
             self.key_files[version] = self.facts["keys"][-1]
-        self.articles = [pinned for each in self._segments if (pinned := self.pin(self.store.articles_path(each)))]
+        self.articles = [pinned for each in self.segments if (pinned := self.pin(self.store.articles_path(each)))]
 
-        if any(map(self._changed, stamped.values())):
+        if len(self.articles) < len(self.segments) or any(map(self._changed, stamped.values())):
             return False
         if missing:
             raise HewalError(f"Some files under {self.store.root / 'derived'} are missing: `hewal tag` restores them.")

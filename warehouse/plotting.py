@@ -8,8 +8,8 @@ from matplotlib import dates, rc_context, ticker
 from matplotlib.figure import Figure
 
 from ..errors import HewalError
+from .answers import Answer
 from .filters import GROUPINGS
-from .questions import Answer
 
 _FORMATS = ("png", "svg", "pdf")
 _STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}  # a name is never a formula

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
 from ..errors import HewalError
 from ..text.jalali import to_jalali
 from ..text.languages import LANGUAGES
+from . import coverage
+from .answers import Answer, answer
+from .coverage import newest_day, suitable_period
 from .database import Row, Warehouse
 from .entities.lookup import Found, find
 from .filters import Filters, checked_phrase
@@ -23,16 +26,6 @@ _ENTITY = ("entity_id", "name", "english", "label")
 
 
 @dataclass
-class Answer:
-    columns: list[str]
-    rows: list[Row]
-    notes: list[str] = field(default_factory=list)  # sentences that a reader of the rows should see
-
-    def tuples(self) -> list[tuple[Any, ...]]:
-        return [tuple(row[column] for column in self.columns) for row in self.rows]
-
-
-@dataclass
 class _Subject:
     name: str
     arguments: dict[str, Any]
@@ -44,7 +37,7 @@ def top(warehouse: Warehouse, filters: Filters = _EVERYTHING, *, limit: int = 20
     """The most mentioned entities. With `own`, an outlet's mentions of itself count too."""
     rows = warehouse.call("top", **scope(warehouse, filters), **_listing(filters, limit, own))
     columns = [*_ENTITY, "mentions", "articles", "share", "tagged_articles"]
-    return _answer(warehouse, filters, columns, rows, [], "No entity passes these filters.")
+    return answer(warehouse, filters, columns, rows, [], "No entity passes these filters.")
 
 
 def rising(
@@ -63,7 +56,9 @@ def rising(
         raise HewalError(f"A window is between 1 and {MOST_ROWS:,} days long.")
     arguments = scope(warehouse, filters)
     until = filters.until or newest_day(warehouse, filters)
-    since = filters.since or until - timedelta(days - 1)
+    since = filters.since or until - timedelta(min(days, until.toordinal()) - 1)
+    if since > until:
+        raise HewalError(f"The newest article is from {until}, before the window begins.")
     limits = {"baseline_days": baseline_days, "min_articles": min_articles, "min_score": min_score}
     rows = warehouse.call(
         "rising", **arguments | {"since": since, "until": until}, **limits, **_listing(filters, limit, own)
@@ -71,7 +66,7 @@ def rising(
     columns = [*_ENTITY, "score", "articles", "share", "tagged_articles"]
     columns += ["baseline_articles", "baseline_share", "baseline_tagged_articles"]
     notes = [f"Comparing {since} to {until} with the {baseline_days} days before."]
-    return _answer(warehouse, replace(filters, until=until), columns, rows, notes, "Nothing rose by more than chance.")
+    return answer(warehouse, replace(filters, until=until), columns, rows, notes, "Nothing rose by more than chance.")
 
 
 def related(
@@ -92,7 +87,7 @@ def related(
     rows = warehouse.call("related", **arguments, min_articles=min_articles)
     columns = [*_ENTITY, "score", "lift", "articles", "subject_articles", "share", "tagged_articles"]
     nothing = f"No entity is in {min_articles} or more articles with {subject.name}, and more than by chance."
-    return _answer(warehouse, filters, columns, rows, subject.notes, nothing)
+    return answer(warehouse, filters, columns, rows, subject.notes, nothing)
 
 
 def context(
@@ -109,7 +104,7 @@ def context(
     subject = _subject(warehouse, name, text, filters, within)
     rows = warehouse.call("context", **subject.arguments, **arguments, row_limit=_limit(limit))
     columns = ["published_on", "source", "language", "sentence", "url", "title", "article_id", "surface", "position"]
-    return _answer(warehouse, filters, columns, rows, subject.notes, f"No sentence with {subject.name} passes.")
+    return answer(warehouse, filters, columns, rows, subject.notes, f"No sentence with {subject.name} passes.")
 
 
 def trend(
@@ -135,11 +130,9 @@ def trend(
     arguments = scope(warehouse, filters)
     asked = [(name, None) for name in ([names] if isinstance(names, str) else names)] + [(None, each) for each in texts]
     subjects = [_subject(warehouse, name, text, filters, within) for name, text in asked or [(None, None)]]
-    first, last = _days(warehouse, filters)
-    length = ((filters.until or last) - (filters.since or first)).days if first and last else 0
-    if length > MOST_ROWS:
+    if coverage.length(warehouse, filters) > MOST_ROWS:
         raise HewalError(f"A trend covers {MOST_ROWS:,} days at most: narrow the range.")
-    per = per or ("day" if length <= 92 else "week" if length <= 731 else "month")
+    per = per or suitable_period(warehouse, filters)
     shape = {"per": per, "calendar": calendar, "week_start": WEEKDAYS.index(week_start) + 1}
 
     rows, notes = [], []
@@ -158,13 +151,13 @@ def trend(
         ]
     columns = ["name", "period", *["jalali"] * (calendar == "jalali"), "mentions", "articles", "share"]
     columns += ["tagged_articles", "partial", "note"]
-    return _answer(warehouse, filters, columns, rows, notes, "No dated article passes these filters.")
+    return answer(warehouse, filters, columns, rows, notes, "No dated article passes these filters.")
 
 
-def volume(warehouse: Warehouse, filters: Filters = _EVERYTHING) -> Answer:
-    """Tagged articles by day. Undated ones are in a last row with no day."""
-    rows = warehouse.call("volume", **scope(warehouse, filters))
-    return _answer(warehouse, filters, ["published_on", "tagged_articles"], rows, [], "No article passes.")
+def volume(warehouse: Warehouse, filters: Filters = _EVERYTHING, *, per: str = "day") -> Answer:
+    """Tagged articles by period, which is named by its first day. Undated ones are in a last row with no day."""
+    rows = warehouse.call("volume", per=per, **scope(warehouse, filters))
+    return answer(warehouse, filters, ["published_on", "tagged_articles"], rows, [], "No article passes.")
 
 
 def spellings(warehouse: Warehouse, name: str, *, language: str | None = None, limit: int = 50) -> Answer:
@@ -182,32 +175,6 @@ def article(warehouse: Warehouse, article_id: str) -> tuple[Row, list[Row]]:
     for mention in mentions:
         mention["surface"] = found[0][mention["field"]][mention["start_char"] : mention["end_char"]]
     return found[0], mentions
-
-
-def newest_day(warehouse: Warehouse, filters: Filters = _EVERYTHING) -> date:
-    """Of the tagged articles from these sources, sections and language. A date in the future is a misprint."""
-    if not (last := _days(warehouse, filters, until=date.today() + timedelta(1))[1]):
-        raise HewalError("No tagged article that passes these filters has a date.")
-    return last
-
-
-def undated_notes(warehouse: Warehouse, filters: Filters) -> list[str]:
-    count = _summary(warehouse, filters, "count(*) - count(day) AS undated")["undated"]
-    return [f"Left out by the dates: {count:,} undated article{'s' * (count != 1)}."] if count else []
-
-
-def _days(warehouse: Warehouse, filters: Filters, until: date | None = None) -> tuple[date | None, date | None]:
-    row = _summary(
-        warehouse, filters, f"min(day) AS first, max(day) FILTER (day <= {literal(until or date.max)}) AS last"
-    )
-    return row["first"], row["last"]
-
-
-def _summary(warehouse: Warehouse, filters: Filters, columns: str) -> Row:
-    plain = replace(filters, with_name=None, with_text=None, by=None).arguments(warehouse)
-    conditions = (f"allows({literal(plain[f'{column}s'])}, {column})" for column in ("source", "section", "language"))
-    articles = f"SELECT published_on AS day FROM tagged_articles WHERE {' AND '.join(conditions)}"
-    return warehouse.rows(f"SELECT {columns} FROM ({articles})")[0]
 
 
 def scope(warehouse: Warehouse, filters: Filters) -> dict[str, Any]:
@@ -241,7 +208,7 @@ def _subject(warehouse: Warehouse, name: str | None, text: str | None, filters: 
     if missing := [
         each for each in ([filters.language] if filters.language else LANGUAGES) if each not in found.languages
     ]:
-        stored = {row["language"] for row in warehouse.rows("SELECT DISTINCT language FROM tagged_articles")}
+        stored = {row["language"] for row in warehouse.coverage}
         notes += [f"{found.name} is not linked in {LANGUAGES[each].name}." for each in missing if each in stored]
     arguments = {"subject": found.entity_ids} | ({"labels": filters.labels} if len(filters.labels) > 1 else {})
     return _Subject(found.name, arguments, found, notes)
@@ -251,17 +218,3 @@ def _undated_note(row: Row) -> str:
     where = f" ({row['group']})" if row["group"] else ""
     counts = f"{row['articles']:,} of {row['tagged_articles']:,}, with {row['mentions']:,} mentions"
     return f"Undated articles{where} are in no period. {row['name']} is in {counts}."
-
-
-def _answer(
-    warehouse: Warehouse, filters: Filters, columns: list[str], rows: list[Row], notes: list[str], nothing: str
-) -> Answer:
-    """Names the group's column after the grouping, and says what the dates left out."""
-    if filters.by:
-        columns = [filters.by, *(column for column in columns if column != filters.by)]
-        rows = [row | {filters.by: row["group"]} for row in rows]
-    if filters.since or filters.until:
-        notes = notes + undated_notes(warehouse, filters)
-    return Answer(
-        columns, [{column: row[column] for column in columns} for row in rows], notes + [nothing] * (not rows)
-    )

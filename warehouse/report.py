@@ -10,7 +10,7 @@ import jinja2
 
 from ..errors import HewalError
 from ..text.languages import LANGUAGES
-from . import questions
+from . import coverage, questions
 from .database import Row, Warehouse
 from .filters import Filters
 from .watchlist import Watched
@@ -97,7 +97,7 @@ def make_report(
                 f"This range mixes {language.name} models, so a change may be the tagger's and not the news's: "
                 "`hewal tag` brings every article to the current one."
             )
-    notes += questions.undated_notes(warehouse, filters)
+    notes += coverage.left_out(warehouse, replace(filters, until=until))
     last = warehouse.rows("SELECT change, decided_at FROM gazetteer_history ORDER BY change DESC LIMIT 1")
     gazetteer = "revision {change}, of {decided_at:%Y-%m-%d %H:%M} UTC".format(**last[0]) if last else None
     settings = replace(filters, since=since, until=until)

@@ -41,7 +41,9 @@ class ReviewedSentence(NamedTuple):
 
 
 def publish(store: Store, sentences: Sequence[ReviewedSentence]) -> None:
-    """Replaces the whole set. A sentence that is no longer in its article is left out."""
+    """Replaces the whole set. A sentence that is no longer in its article is left out; one whose article is not
+    stored yet waits for it.
+    """
     with store.lock():
         _publish(store, [json.dumps(sentence, ensure_ascii=False) for sentence in sentences])
 
@@ -51,9 +53,9 @@ def refresh(store: Store, *, rebuild: bool = False) -> None:
     if reviewed_path(store).exists():
         with store.lock():
             with parquet.opened(reviewed_path(store)) as file:
-                table, version = file.read(["given", "placed"]), parquet.note(file)["version"]
-            whole = fact_path(store, REVIEWED, version, "keys").exists() and all(table["placed"].to_pylist())
-            if rebuild or not whole:
+                table, version = file.read(["article_id", "given", "placed"]), parquet.note(file)["version"]
+            waiting = set(table.filter(~pc.field("placed"))["article_id"].to_pylist())
+            if rebuild or not fact_path(store, REVIEWED, version, "keys").exists() or _known(store, waiting):
                 _publish(store, table["given"].to_pylist(), reuse=not rebuild)
 
 
@@ -78,7 +80,17 @@ def _publish(store: Store, given: list[str], reuse: bool = True) -> None:
                 placed.append(row)
         _give_keys(article, placed, mentions)
         rows += placed
+    for article_id in changed - _known(store, changed):
+        rows += [
+            {"article_id": article_id, "spans": [], "given": each, "placed": False} for each in by_article[article_id]
+        ]
     _write(store, rows)
+
+
+def _known(store: Store, ids: set[str]) -> set[str]:
+    from .articles import Articles  # which imports this module
+
+    return Articles(store).known(ids) if ids else set()
 
 
 def _place(article: Row, given: str) -> Row | None:

@@ -2,7 +2,11 @@
 CREATE MACRO article_mentions(wanted) AS TABLE
 WITH found AS MATERIALIZED (
     FROM facts SEMI JOIN (SELECT doc FROM tagged_articles WHERE article_id = wanted) USING (doc)
+),
+meant AS MATERIALIZED (
+    SELECT key_id, entity, label, name, english FROM entity_keys SEMI JOIN found USING (key_id) WHERE NOT rejected
 )
-SELECT field, start_char, end_char, sentence_start, sentence_end, label, entity_id, name, english, confidence
-FROM found JOIN entity_keys USING (key_id) WHERE NOT rejected
-ORDER BY field DESC, start_char;
+SELECT
+    field, start_char, end_char, sentence_start, sentence_end, label, printf('E%016X', entity) AS entity_id, name, english,
+    confidence
+FROM found JOIN meant USING (key_id) ORDER BY field DESC, start_char;

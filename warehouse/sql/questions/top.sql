@@ -6,26 +6,28 @@ CREATE MACRO top(
     with_entity := NULL, with_phrase := NULL, group_by := NULL, one_per_story := false
 ) AS TABLE
 WITH chosen AS MATERIALIZED (
-    SELECT doc, "group", source, language
+    SELECT doc, "group", source, language, true AS inside
     FROM selection(since, until, sources, sections, languages, min_confidence, with_entity, with_phrase, group_by, one_per_story)
 ),
-totals AS (
-    SELECT "group", key_id, count(*) AS mentions FROM listed_facts('chosen', min_confidence, own) GROUP BY ALL
-),
-winners AS (
-    SELECT "group", unnest(max_by(entity, (mentions, entity), row_limit::BIGINT)) AS entity
-    FROM (SELECT "group", entity, sum(mentions)::BIGINT AS mentions FROM listed_entities('totals', labels) GROUP BY ALL)
+strata AS MATERIALIZED (FROM strata_of('chosen', row_limit)),
+placed AS MATERIALIZED (SELECT doc, stratum, stride FROM chosen JOIN strata USING ("group", source, language)),
+estimated AS (FROM estimates('placed', labels, min_confidence)),
+shortlist AS MATERIALIZED (
+    SELECT unnest(max_by(entity, (mentions, entity), (10 + 2 * row_limit)::BIGINT)) AS entity
+    FROM (SELECT "group", entity, sum(mentions)::BIGINT AS mentions FROM without_own('estimated', 'strata', own) GROUP BY ALL)
     GROUP BY "group"
 ),
--- Two keys of one entity may share an article, so articles are counted afresh, for the winners only.
-counted AS (
+tallied AS (FROM tallies('placed', 'shortlist', labels, min_confidence)),
+by_language AS (
+    SELECT "group", entity, language, sum(mentions) AS mentions, sum(articles) AS articles
+    FROM without_own('tallied', 'strata', own) GROUP BY ALL
+),
+best AS MATERIALIZED (
     SELECT "group", entity, arg_max(language, (mentions, language)) AS language,
         sum(mentions)::BIGINT AS mentions, sum(articles)::BIGINT AS articles
-    FROM (
-        SELECT "group", entity, language, count(*) AS mentions, count(DISTINCT doc) AS articles
-        FROM winning_facts('chosen', 'winners', labels, min_confidence, own) GROUP BY ALL
-    ) GROUP BY "group", entity
+    FROM by_language GROUP BY "group", entity
+    QUALIFY row_number() OVER (PARTITION BY "group" ORDER BY sum(mentions) DESC, sum(articles) DESC, entity) <= row_limit
 )
 SELECT "group", entity_id, name, english, label, mentions, articles, articles / tagged_articles AS share, tagged_articles
-FROM with_names('counted') JOIN (SELECT "group", count(*) AS tagged_articles FROM chosen GROUP BY ALL) USING ("group")
+FROM with_names('best') JOIN (SELECT "group", sum(size)::BIGINT AS tagged_articles FROM strata GROUP BY ALL) USING ("group")
 ORDER BY "group", mentions DESC, articles DESC, name;
