@@ -83,3 +83,14 @@ def test_a_decision_whose_answer_was_lost_is_made_once(page, site, store):
     expect(page.locator("#stuck")).to_contain_text("Not saved yet")
     saved(page)
     assert standing(store) == [("reject", NAMES[0], "Shilan")]
+
+
+def test_a_likely_alias_is_merged_with_one_key(page, site, store):
+    add(store, *[f"[مەسعوود زەنگەنە PER] {copy}" for copy in range(5)], *[f"[مەسعوود زەنگنە PER] {c}!" for c in "abc"])
+    start(page, f"{site}/ckb/candidates", "Shilan")
+    expect(page.locator("#name")).to_have_text("مەسعوود زەنگەنە")
+    press(page, "s")
+    expect(page.locator("#other")).to_contain_text("مەسعوود زەنگەنە")
+    press(page, "m")
+    saved(page)
+    assert counts(store) == {"مەسعوود زەنگەنە": 8}

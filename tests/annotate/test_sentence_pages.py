@@ -111,3 +111,20 @@ def test_two_corrections_at_once_become_a_disagreement(page, new_page, site, sto
     press(other, "0 Enter")
     expect(other.locator("#disputed")).to_be_visible()
     assert [set(each.standing) for each in verdicts(store)] == [{"Shilan", "Karwan"}]
+
+
+def test_a_sentence_stays_on_the_screen_until_it_is_saved_once(page, site, store):
+    add(store, *SENTENCES)
+    start(page, f"{site}/ckb/sentences", "Shilan")
+    ready(page)
+    page.route("**/save", lambda route: route.abort())
+    press(page, "Home Shift+End 5 Enter")
+    page.get_by_role("button", name="Give up").click()
+    expect(page.locator("#refused")).to_contain_text("Given up: this sentence")
+    assert [label for _, label in names_shown(page)] == ["MISC"] and not labelled(store)
+
+    page.unroute("**/save")
+    page.route("**/save", lambda route: (route.fetch(), route.abort()), times=1)  # only the answer is lost
+    press(page, "x Enter")
+    ready(page)
+    assert [len(each.readings) for each in verdicts(store)] == [1]

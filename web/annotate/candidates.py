@@ -106,5 +106,4 @@ def _shown(candidate: Candidate) -> dict[str, Any]:
         }
         for each in candidate.examples
     ]
-    aliases = [alias._asdict() for alias in candidate.aliases]
-    return candidate._asdict() | {"last_seen": None, "examples": examples, "aliases": aliases}
+    return candidate._asdict() | {"examples": examples, "aliases": [alias._asdict() for alias in candidate.aliases]}

@@ -3,7 +3,7 @@
 import { byId, make, who } from "./page.js";
 
 const KEPT = "hewal-unsent";
-const RETRY_MS = 2000;
+const RETRY_MS = 1000;
 const [saving, stuck, refused] = ["saving", "stuck", "refused"].map(byId);
 const waiting = [];
 let hasDraft = () => false;
@@ -39,7 +39,9 @@ async function drain() {
 }
 
 async function deliver(request) {
-  for (;;) {
+  let discarded = false;
+  stuck.lastElementChild.onclick = () => (discarded = true);
+  while (!discarded) {
     const { status, answer } = await post(request);
     if (status === 200) return answer;
     const reason = answer?.error ?? (status === 401 ? "Sign in again in another tab." : "The server doesn't answer.");
@@ -49,12 +51,9 @@ async function deliver(request) {
     const lead = request.saves ? "Not saved yet: " : "Not loaded yet: ";
     stuck.firstElementChild.replaceChildren(...message(lead, request, `${reason} Trying again: keep this tab open.`));
     stuck.hidden = false;
-    const discarded = await new Promise((resolve) => {
-      stuck.lastElementChild.onclick = () => resolve(true);
-      setTimeout(resolve, RETRY_MS);
-    });
-    if (discarded) return refuse("Discarded: ", request, "");
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
+  return refuse("Given up: ", request, "");
 }
 
 async function post({ url, body }) {
