@@ -142,10 +142,13 @@ def suggest(warehouse: Warehouse, typed: str, *, language: str | None = None, li
         return []
     key = f"CASE language {' '.join(f'WHEN {literal(code)} THEN {literal(key)}' for code, key in keys.items())} END"
     size = len(next(iter(keys.values())).encode())
+    # Comparing letters is slow, so a large store's rarest names are suggested only if they contain the typed one.
     rows = warehouse.rows(
         f"""SELECT entity, language, bare_key, mentions FROM resolved_keys
-        WHERE status IS DISTINCT FROM 'rejected' AND (mentions > 0 OR status IS NOT NULL) AND {key} IS NOT NULL
-            AND (strlen(bare_key) BETWEEN {size - 6} AND {size + 6} OR contains(bare_key, {key}))
+        WHERE status IS DISTINCT FROM 'rejected' AND (mentions > 0 OR status IS NOT NULL) AND (
+            (mentions > {rare_mentions(warehouse)} OR status IS NOT NULL) AND {key} IS NOT NULL
+                AND strlen(bare_key) BETWEEN {size - 6} AND {size + 6}
+            OR {" OR ".join(f"language = '{code}' AND contains(entity_key, {literal(each)})" for code, each in keys.items())})
         ORDER BY greatest(jaro_similarity(bare_key, {key}), 0.9 * contains(bare_key, {key})::INT)
             + ln(1 + mentions) / 100 DESC
         LIMIT 300"""
@@ -158,6 +161,11 @@ def suggest(warehouse: Warehouse, typed: str, *, language: str | None = None, li
             nearness[row["entity"]] = max(ratio, nearness.get(row["entity"], 0))
     found = describe(warehouse, {row["entity"]: row["language"] for row in rows if row["entity"] in nearness})
     return sorted(found, key=lambda each: -nearness[each.entity] - 0.03 * len(str(each.mentions)))[:limit]
+
+
+def rare_mentions(warehouse: Warehouse) -> int:
+    """So few mentions that a search for similar names may skip a name. It is 0 in all but large stores."""
+    return warehouse.rows("SELECT count(*) // 150000 AS mentions FROM tagged_articles")[0]["mentions"]
 
 
 def _longer_names(warehouse: Warehouse, meaning: Meaning) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...text.spelling import ZWNJ
 from ..database import Warehouse
+from ..entities.lookup import rare_mentions
 from ..entities.names import NAME_LABELS, entity_id
 
 _COMPARED = 8000  # of each language's most mentioned entities, besides the known ones
@@ -19,10 +20,11 @@ _FIRST_VOWEL = re.compile(r"\b(?:ئ[اەۆێوی]+|[آا][وی]?)")
 _REPEATS = re.compile(r"(.)\1+|ه\b")
 _VOWELS = "اوی"  # which one writer spells out and another doesn't
 # Words that say what kind of thing a name is: city, province, agency, company, club, doctor, martyr…
-_KINDS = frozenset(
+_KIND_WORDS = (
     "شهر استان شهرستان کشور جزیره خبرگزاری روزنامه شرکت باشگاه تیم گروه سازمان دکتر سید شهید سردار امام "
-    "شاری قەزای ناحیەی شارۆچکەی وڵاتی ویلایەتی ئاژانسی کۆمپانیای یانەی رێکخراوی بزووتنەوەی دکتۆر د. شێخ مەلا".split()
+    "شاری قەزای ناحیەی شارۆچکەی وڵاتی ویلایەتی ئاژانسی کۆمپانیای یانەی رێکخراوی بزووتنەوەی دکتۆر د. شێخ مەلا"
 )
+_KINDS = frozenset(_KIND_WORDS.split())
 
 
 class Alias(NamedTuple):
@@ -33,13 +35,12 @@ class Alias(NamedTuple):
 
 
 def likely_aliases(warehouse: Warehouse, wanted: Mapping[int, Mapping[str, Any]]) -> dict[int, list[Alias]]:
-    """`wanted` has each entity's `name`, `language`, `label` and `mentions`. Suggestions are the most mentioned first."""
+    """`wanted` has each entity's `name`, `language`, `label` and `mentions`. The most mentioned come first."""
     if not wanted:
         return {}
     others = warehouse.rows(
         f"""SELECT entity, name, language, label, mentions FROM entity_names
-        WHERE label IN {NAME_LABELS} AND (known OR mentions > 0)
-            AND (known OR mentions > (SELECT count(*) // 500000 FROM resolved_keys))
+        WHERE label IN {NAME_LABELS} AND (known OR mentions > {rare_mentions(warehouse)})
         QUALIFY known OR row_number() OVER (PARTITION BY language ORDER BY mentions DESC, entity) <= {_COMPARED}
         ORDER BY mentions DESC, entity"""
     )

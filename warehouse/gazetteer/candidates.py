@@ -10,7 +10,7 @@ from ...errors import HewalError
 from ..database import Warehouse
 from ..entities.clitics import GRAMMARS
 from ..entities.lexicon import lexicon
-from ..entities.names import name_key, name_keys, parse_entity_id
+from ..entities.names import entity_id, name_key, name_keys
 from ..filters import Filters
 from ..literals import literal
 from . import history
@@ -68,23 +68,33 @@ def candidates(
     skipped = {
         (each.language, each.key): each.change for each in decisions if each.action == "skip" and each.decided_by == who
     }
-    rows = warehouse.call(
-        "candidates", row_limit=2 * limit + len(skipped) + 50, labels=filters.labels or None, **chosen
-    )
+    enough = 2 * limit + len(skipped) + 50
+    rows = warehouse.call("candidate_scores", row_limit=enough, labels=filters.labels or None, **chosen)
     for row in rows:
         key = name_key(row["name"], row["language"])
         row["turn"] = skipped.get((row["language"], key), 0)
         if _is_common(row["name"], key, row["language"]):
             row["score"] = round(row["score"] * _COMMON_WORD_WEIGHT, 3)
-    rows = sorted(rows, key=lambda row: (row.pop("turn"), -row["score"]))[:limit]
-    entities = [parse_entity_id(row["entity_id"]) or 0 for row in rows]
-    spellings, sentences = _spellings(warehouse, entities), _examples(warehouse, entities, examples, chosen)
-    aliases = likely_aliases(warehouse, dict(zip(entities, rows, strict=True)))
+    best = {row.pop("entity"): row for row in sorted(rows, key=lambda row: (row.pop("turn"), -row["score"]))[:limit]}
+    if not best:
+        return []
+    places: list[tuple[int, int]] = []
+    # More articles than examples, since copies of a story repeat their sentences.
+    for row in warehouse.call("candidate_counts", entities=list(best), each_has=examples and examples + 2, **chosen):
+        entity, row["sources"] = row.pop("entity"), row.pop("outlets")
+        places += [(entity, doc) for doc in row.pop("latest")]
+        best[entity] |= row
+    spellings, aliases = _spellings(warehouse, list(best)), likely_aliases(warehouse, best)
+    sentences = _examples(warehouse, places, filters.min_confidence)
     return [
         Candidate(
-            **row, spellings=spellings[entity], aliases=aliases.get(entity, []), examples=sentences.get(entity, [])
+            entity_id(entity),
+            **row,
+            spellings=spellings[entity],
+            aliases=aliases[entity],
+            examples=sentences.get(entity, [])[:examples],
         )
-        for entity, row in zip(entities, rows, strict=True)
+        for entity, row in best.items()
     ]
 
 
@@ -117,12 +127,12 @@ def _spellings(warehouse: Warehouse, entities: Sequence[int]) -> dict[int, list[
 
 
 def _examples(
-    warehouse: Warehouse, entities: Sequence[int], count: int, chosen: dict[str, object]
+    warehouse: Warehouse, places: Sequence[tuple[int, int]], min_confidence: float | None
 ) -> dict[int, list[Example]]:
     found: dict[int, dict[str, Example]] = {}
-    if entities and count:
-        # More than are wanted, since copies of a story repeat their sentences.
-        for row in warehouse.call("candidate_examples", entities=entities, each_has=count + 2, **chosen):
+    if places:
+        entities, docs = zip(*places, strict=True)
+        for row in warehouse.call("candidate_examples", entities=entities, docs=docs, min_confidence=min_confidence):
             entity = row.pop("entity")
             found.setdefault(entity, {}).setdefault(row["sentence"], Example(**row))
-    return {entity: list(examples.values())[:count] for entity, examples in found.items()}
+    return {entity: list(examples.values()) for entity, examples in found.items()}
