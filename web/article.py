@@ -18,6 +18,7 @@ from .panels import download
 
 blueprint = Blueprint("article", __name__)
 
+_MOST_COPIES = 100
 _COLUMNS = ("field", "start_char", "end_char", "surface", "label", "entity_id", "name", "english", "confidence")
 
 
@@ -71,10 +72,16 @@ def paragraphs(text: str, mentions: Sequence[Row]) -> Iterator[list[Piece]]:
 
 
 def _copies(article_id: str) -> list[Row]:
+    """A story goes by the id of one of its articles, which has no row in `stories`."""
     wanted = literal(article_id)
+    found = warehouse().rows(f"SELECT story_id FROM stories WHERE article_id = {wanted}")
+    story = literal(found[0]["story_id"]) if found else wanted
+    members = warehouse().rows(f"SELECT article_id FROM stories WHERE story_id = {story} LIMIT {_MOST_COPIES}")
+    if not members:
+        return []
     return warehouse().rows(
-        f"""SELECT article_id, source, published_on FROM tagged_articles SEMI JOIN (
-            FROM stories WHERE story_id = coalesce((SELECT story_id FROM stories WHERE article_id = {wanted}), {wanted})
-        ) USING (article_id)
-        WHERE article_id <> {wanted} ORDER BY published_on, article_id"""
+        f"""SELECT article_id, source, published_on FROM tagged_articles
+        WHERE article_id IN ({", ".join(literal(row["article_id"]) for row in members)}, {story})
+            AND article_id <> {wanted}
+        ORDER BY published_on, article_id"""
     )

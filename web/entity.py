@@ -14,7 +14,7 @@ from ..warehouse.database import Row, Warehouse
 from ..warehouse.entities import lookup
 from ..warehouse.entities.names import parse_entity_id
 from ..warehouse.filters import Filters, checked_phrase
-from ..warehouse.questions import Answer
+from ..warehouse.answers import Answer
 from .addresses import all_typed, chosen, drop_blanks, filtered, ticked, typed
 from .current import Edition, edition
 from .panels import respond, row_limit

@@ -6,7 +6,7 @@ from flask import Blueprint, Response
 
 from ..jobs import status
 from ..warehouse import questions
-from ..warehouse.questions import Answer
+from ..warehouse.answers import Answer
 from ..warehouse.store import Store
 from .addresses import drop_blanks, typed, whole_number
 from .current import edition
@@ -43,4 +43,4 @@ def _health(store: Store, as_csv: bool) -> Answer:
         dict(zip(columns, status.as_row(each, "csv"), strict=True)) if as_csv else asdict(each)
         for each in status.source_health(store)
     ]
-    return Answer(columns, rows)
+    return Answer(columns, rows, [] if rows else ["No source has been crawled or imported yet."])

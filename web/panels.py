@@ -1,14 +1,15 @@
 """A page is made of panels, each the answer to one question. They are worked out together and sent as they finish."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from flask import Response, stream_template
 
 from ..errors import HewalError
 from ..warehouse import exports
-from ..warehouse.questions import Answer
+from ..warehouse.database import Row
+from ..warehouse.answers import Answer
 from .addresses import chosen, typed, whole_number
 from .current import edition
 from .scope import choices
@@ -17,16 +18,26 @@ MOST_ROWS = 1000
 _SEND = "<!-- send -->"  # a template writes this just before it waits for an answer
 
 
-class Panel:
-    def __init__(self, answer: Future[Answer]) -> None:
-        self._answer = answer
+class Panels:
+    def __init__(self, asked: Mapping[str, Callable[[], Answer]]) -> None:
+        pool = ThreadPoolExecutor(len(asked))
+        self._answers = {name: pool.submit(ask) for name, ask in asked.items()}
+        pool.shutdown(wait=False)
+        self._said: set[str] = set()
 
-    def wait(self) -> tuple[Answer, str | None]:
-        """The answer, or why there is none. The page's other panels stand either way."""
+    def __contains__(self, name: str) -> bool:
+        return name in self._answers
+
+    def wait(self, name: str) -> tuple[list[Row], list[str], str | None]:
+        """A panel's rows, the notes that the page hasn't given yet, and the error if the question failed."""
         try:
-            return self._answer.result(), None
-        except HewalError as error:
-            return Answer([], []), str(error)
+            answer = self._answers[name].result()
+        except HewalError as error:  # the other panels still stand
+            return [], [], str(error)
+        reason = [] if answer.rows else answer.notes[-1:]  # why there are none
+        notes = [note for note in answer.notes if note not in self._said or note in reason]
+        self._said.update(notes)
+        return answer.rows, notes, None
 
 
 def row_limit(usual: int) -> int:
@@ -39,9 +50,7 @@ def respond(template: str, asked: Mapping[str, Callable[[], Answer]], **values: 
         answer = asked[name]()
         return download(name, answer.columns, answer.tuples())
     only = chosen("only", list(asked))
-    pool = ThreadPoolExecutor(len(asked))
-    panels = {name: Panel(pool.submit(ask)) for name, ask in asked.items() if only in (None, name)}
-    pool.shutdown(wait=False)
+    panels = Panels({only: asked[only]} if only else asked)
     pieces = stream_template(template, panels=panels, choices=edition().ask(choices), **values)
     return Response(_gathered(pieces), mimetype="text/html")
 

@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from ..errors import HewalError
 from ..warehouse import questions
+from ..warehouse.coverage import newest_day
 from ..warehouse.database import Warehouse
+from ..warehouse.entities.lookup import find
 from ..warehouse.filters import GROUPINGS, Filters, read_day
 from ..warehouse.keys import LABELS
+from ..warehouse.source_collections import read_collections
 from .addresses import all_typed, ticked, typed, whole_number
 from .current import edition
 
@@ -31,6 +34,7 @@ class Scope:
     filters: Filters
     last: int | None  # the days up to the newest article, where these set the range
     own: bool  # whether an outlet's mentions of itself are listed
+    with_name: str | None  # as people write it: the address may give an id
 
 
 def read_scope() -> Scope:
@@ -50,27 +54,28 @@ def read_scope() -> Scope:
         stories=ticked("stories"),
     )
     edition().ask(questions.scope, filters)  # one message for the page, instead of the same in every panel
+    companion = filters.with_name and edition().ask(find, filters.with_name, language=filters.language).name
+    scope = Scope(filters, None, ticked("own"), companion)
     if since or until or typed("last") == "all":
-        return Scope(filters, None, ticked("own"))
+        return scope
     last = whole_number("last", 36_500) or (USUAL_DAYS if edition().ask(choices).articles > SMALL_STORE else None)
     if last and (newest := edition().ask(_newest_day, filters)):
         first = newest - timedelta(min(last, newest.toordinal()) - 1)
-        return Scope(replace(filters, since=first, until=newest), last, ticked("own"))
-    return Scope(filters, None, ticked("own"))
+        return replace(scope, filters=replace(filters, since=first, until=newest), last=last)
+    return scope
 
 
 def choices(warehouse: Warehouse) -> Choices:
-    rows = warehouse.rows("SELECT source, section, language, count(*) AS articles FROM tagged_articles GROUP BY ALL")
-    distinct = [sorted({row[column] for row in rows} - {None}) for column in ("source", "section", "language")]
-    collections = warehouse.rows("SELECT DISTINCT collection FROM collections ORDER BY ALL")
-    sources, sections, languages = distinct
-    count = sum(row["articles"] for row in rows)
-    return Choices(count, sources, sections, languages, [row["collection"] for row in collections])
+    sources, sections, languages = (
+        sorted({row[column] for row in warehouse.coverage} - {None}) for column in ("source", "section", "language")
+    )
+    count = sum(row["articles"] for row in warehouse.coverage)
+    return Choices(count, sources, sections, languages, sorted(read_collections(warehouse.store)))
 
 
 def _newest_day(warehouse: Warehouse, filters: Filters) -> date | None:
     try:
-        return questions.newest_day(warehouse, filters)
+        return newest_day(warehouse, filters)
     except HewalError:  # none has a date
         return None
 

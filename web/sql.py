@@ -17,7 +17,7 @@ MOST_DOWNLOADED = 100_000
 EXAMPLES = {
     "The most mentioned people, by source": "FROM top(labels := 'PER', group_by := 'source', row_limit := 5)",
     "Erbil by week, in each language": "FROM trend('Erbil', per := 'week', group_by := 'language')",
-    "What goes with Tehran": "FROM related('Tehran')",
+    "What goes with Baghdad": "FROM related('Baghdad')",
     "Articles by source and section": "SELECT source, section, count(*) AS articles\n"
     "FROM tagged_articles\nGROUP BY ALL\nORDER BY articles DESC",
     "The latest headlines": "SELECT article_id, published_on, source, title\n"

@@ -3,14 +3,16 @@
 const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 const colour = (index) => theme(`colour-${index % 8}`);
 const isolated = (text) => `\u2068${text}\u2069`;
+const asPercent = (share) => `${Number((100 * share).toPrecision(3))}%`;
 
 function bars(series, index) {
   return { backgroundColor: colour(index), maxBarThickness: 44, categoryPercentage: 0.95, barPercentage: 0.88 };
 }
 
 function line({ values, partial }, index, all) {
+  const roomy = innerWidth > 18 * values.length;
   const alone = (at) => values[at - 1] == null && values[at + 1] == null;
-  const marked = (at) => values.length <= 62 || partial[at] || alone(at);
+  const marked = (at) => roomy || partial[at] || alone(at);
   return {
     borderColor: colour(index),
     backgroundColor: `${colour(index)}1c`,
@@ -54,7 +56,7 @@ function draw(canvas, { kind, labels, series, percent }) {
           min: 0,
           border: { display: false },
           grid: { color: theme("line") },
-          ticks: { maxTicksLimit: 6, ...(percent ? { format: { style: "percent" } } : { precision: 0 }) },
+          ticks: { maxTicksLimit: 6, ...(percent ? { callback: asPercent } : { precision: 0 }) },
         },
       },
     },
