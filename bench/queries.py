@@ -2,45 +2,56 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+MENTIONS = 20_000_000
 MONTH = "--since 2025-11-01 --until 2025-11-30"
+RARE_NAME = "بزسز توبر"  # in about 300 articles, spread over all three years
 COMMANDS = [
     "trend Erbil",
     "trend Erbil --by source --per week --stories",
     "context Erbil",
+    f"context '{RARE_NAME}'",
     f"top {MONTH}",
     "rising",
     f"related Erbil {MONTH}",
     "top",
     "top --by source --min-confidence 0.8",
     "related Erbil",
+    f"related '{RARE_NAME}'",
     f"trend --text 'نفت خام' {MONTH}",
     f"context --text 'نفت خام' {MONTH}",
+    f"related --text 'نفت خام' {MONTH}",
 ]
 _RUNS = 3
 
 
-def measure(folder: Path, mentions: int = 20_000_000) -> list[tuple[str, str]]:
-    """Each command's median time and peak memory. The store is built under `folder` once, and used again."""
-    store = folder / f"archive-{mentions}"
+def archive(work: Path, mentions: int = MENTIONS) -> Path:
+    """The synthetic store under `work`. It is built once, and used again."""
+    store = work / f"archive-{mentions}"
     if not store.exists():
         # In another process: a child's peak memory starts from its parent's.
         build = "import sys, pathlib, bench.archive as a; a.build(pathlib.Path(sys.argv[1]), int(sys.argv[2]))"
-        partial = store.with_suffix(f".{os.getpid()}")
-        subprocess.run(
-            [sys.executable, "-c", build, partial.absolute(), str(mentions)], check=True, cwd=Path(__file__).parents[1]
-        )
+        partial = store.with_suffix(".partial").absolute()
+        shutil.rmtree(partial, ignore_errors=True)
+        subprocess.run([sys.executable, "-c", build, partial, str(mentions)], check=True, cwd=Path(__file__).parents[1])
         partial.rename(store)
+    return store
+
+
+def measure(data: Path, work: Path, mentions: int = MENTIONS) -> list[tuple[str, str]]:
+    """Each command's median time and peak memory. It needs nothing from `data`."""
+    store = archive(work, mentions)
     figures = []
     for command in COMMANDS:
         seconds, memory = zip(
             *(_run([*shlex.split(command), "--store", str(store)]) for _ in range(_RUNS)), strict=True
         )
-        name = f"hewal {command.replace(MONTH, '(one month)')}"
+        name = f"hewal {command.replace(MONTH, '(one month)').replace(RARE_NAME, 'a rare name')}"
         figures.append((name, f"{sorted(seconds)[_RUNS // 2]:.2f} s, {max(memory):,.0f} MB"))
     return figures
 
@@ -57,5 +68,5 @@ def _run(arguments: list[str]) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    for name, figure in measure(Path(sys.argv[1]), *map(int, sys.argv[2:])):
+    for name, figure in measure(Path(), Path(sys.argv[1]), *map(int, sys.argv[2:])):
         print(f"{name:60} {figure}")

@@ -22,7 +22,7 @@ def run(warehouse: Warehouse, query: str, output_format: str, out: Path | None) 
     """Gives the rows of the last statement."""
     if not _QUOTED.sub(lambda found: "" if found[0].startswith("--") else "_", query).strip("; \t\r\n"):
         raise HewalError("The query is empty.")
-    warehouse.create(warehouse.statements)
+    warehouse.create_for(query)
     with warehouse.explained():
         if (result := warehouse.connection.sql(checked(query))) is None:
             return

@@ -1,5 +1,6 @@
 """DuckDB over a snapshot of a store."""
 
+import re
 import tempfile
 import threading
 import uuid
@@ -25,6 +26,7 @@ _SETTINGS: dict[str, Any] = {
     # It knows files by their paths, and a descriptor's path may later be another file's.
     "enable_external_file_cache": False,
 }
+_ABOUT_THE_CATALOGUE = re.compile(r"(?i)\b(show\b|pragma|duckdb_|sqlite_|pg_|information_schema|export\b|database\b)")
 _MEMORY_LIMIT = "1400MB"  # DuckDB spills to disk past this
 
 
@@ -81,6 +83,11 @@ class Warehouse:
             for name in catalogue.in_order(self.statements, names, self._created):
                 self.connection.execute(self.statements[name])
                 self._created.add(name)
+
+    def create_for(self, sql: str) -> None:
+        """Whatever a person's SQL may use: all that it names, or everything if it asks what there is."""
+        named = [word for word in re.findall(r"\w+", sql.lower()) if word in self.statements]
+        self.create(named if named and not _ABOUT_THE_CATALOGUE.search(sql) else self.statements)
 
     @contextmanager
     def explained(self) -> Iterator[None]:

@@ -62,7 +62,7 @@ def run_query(
 
 def _answer(store: str, sql: str, memory_mb: int, row_limit: int) -> Result:
     warehouse = Warehouse(store, memory_limit=f"{memory_mb}MB")
-    warehouse.create(warehouse.statements)
+    warehouse.create_for(sql)
     _lock_down(warehouse, memory_mb)
     with warehouse.explained():
         _check(warehouse, sql)

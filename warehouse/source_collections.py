@@ -21,6 +21,8 @@ def read_collections(store: Store) -> dict[str, list[str]]:
         saved = json.loads(path.read_bytes())
         if saved["format"] > _FORMAT:
             raise HewalError(f"{path} was written by a newer Hewal: upgrade.")
+        if not all(isinstance(sources, list) for sources in saved["collections"].values()):
+            raise TypeError("A collection is a list.")
         return {name: [*map(str, sources)] for name, sources in saved["collections"].items()}
     except FileNotFoundError:
         return {}

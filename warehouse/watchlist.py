@@ -1,12 +1,14 @@
 """A watch list: the names and phrases that a report follows."""
 
+import csv
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import HewalError
 from ..text.spelling import INVISIBLE
-from ..text.tables import read_table
+from ..text.tables import Columns, read_table
+from ..text.tables.streams import NOT_UTF8, open_text
 
 MOST_ITEMS = 200
 _LARGEST_FILE = 1 << 20
@@ -15,6 +17,8 @@ _COLUMNS = {
     "text": ["text", "phrase"],
     "label": ["label"],
 }
+_LONGEST_LINE = 1000
+_SEPARATOR = re.compile("[,;\t|،؛]")
 _PHRASE = re.compile(r"text\s*:\s*", re.IGNORECASE)
 
 
@@ -28,20 +32,34 @@ def read_watchlist(path: Path) -> list[Watched]:
     """A spreadsheet with a `name` column, or a text file with one name, or `text: PHRASE`, on each line."""
     if path.stat().st_size > _LARGEST_FILE:
         raise HewalError(f"{path} is over 1 MB, which is too large for a watch list.")
-    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-        rows = [row for _, row in read_table(path, _COLUMNS, ["name"])]
+    if (lines := _plain_list(path)) is not None:
+        entries = [(line, "") for line in lines]
+    else:
+        rows = [row for _, row in read_table(path, _COLUMNS, [])]
         entries = [
             (entry, row["label"]) for row in rows for entry in (row["name"], row["text"] and f"text:{row['text']}")
         ]
-    else:
-        try:
-            entries = [(line, "") for line in path.read_text("utf-8-sig").splitlines()]
-        except UnicodeDecodeError as error:
-            raise HewalError(f"{path} is not UTF-8: save it as UTF-8.") from error
     items = list(dict.fromkeys(filter(None, (_item(*entry) for entry in entries))))
     if not 0 < len(items) <= MOST_ITEMS:
         raise HewalError(f"{path} has {len(items):,} names, and a watch list takes from 1 to {MOST_ITEMS}.")
     return items
+
+
+def _plain_list(path: Path) -> list[str] | None:
+    """The lines of a file with one column and no header."""
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        return None
+    with open_text(path) as file:
+        content = file.read(_LARGEST_FILE)
+    if NOT_UTF8.search(content):
+        raise HewalError(f"{path} is not UTF-8 text: save it as UTF-8.")
+    lines, columns = [line for line in content.splitlines() if not line.lstrip().startswith("#")], Columns(_COLUMNS, [])
+    if any(columns.match(_SEPARATOR.split(line)) for line in lines):
+        return None
+    if path.suffix.lower() not in (".csv", ".tsv"):
+        return lines
+    rows = [next(csv.reader([line[:_LONGEST_LINE]]), []) for line in lines]
+    return None if any("".join(row[1:]).strip() for row in rows) else [row[0] for row in rows if row]
 
 
 def _item(entry: str, label: str) -> Watched | None:

@@ -5,11 +5,14 @@ from datetime import date, timedelta
 
 import numpy as np
 import pyarrow as pa
+from click.testing import CliRunner
 
+from hewal.cli.main import hewal
 from hewal.text.keys import entity_key
 from hewal.text.sketch import sketch_texts
 from hewal.warehouse import mentions
 from hewal.warehouse.articles import Articles, read_segment
+from hewal.warehouse.database import Warehouse
 from hewal.warehouse.refresh import refresh
 from hewal.warehouse.schema import MENTIONS
 from tests.conftest import article
@@ -84,3 +87,17 @@ class Newsroom:
                     "confidence": None if from_gazetteer else float(mark[3] or 0.9),
                     "model": "gazetteer" if from_gazetteer else model,
                 }
+
+
+def ask(store, question, *arguments, **options):
+    with Warehouse(store) as warehouse:
+        return question(warehouse, *arguments, **options)
+
+
+def cells(answer, *columns):
+    return [tuple(row[column] for column in columns) if columns[1:] else row[columns[0]] for row in answer.rows]
+
+
+def command(store, *arguments, **options):
+    """Runs a command in this process, which is quicker. A HewalError is raised, not printed."""
+    return CliRunner().invoke(hewal, [*map(str, arguments), "--store", store.root], catch_exceptions=False, **options)

@@ -8,10 +8,10 @@ WITH strata AS MATERIALIZED (
     SELECT *, sum(size) OVER alike AS alike, sum(size * inside::INT) OVER alike / sum(size) OVER alike AS chance
     FROM strata_of(marked, row_limit) WINDOW alike AS (PARTITION BY "group", source, language)
 ),
-placed AS MATERIALIZED (
+stratified AS MATERIALIZED (
     SELECT doc, stratum, stride FROM query_table(marked) JOIN strata USING ("group", source, language, inside)
 ),
-estimated AS (FROM estimates('placed', labels, min_confidence)),
+estimated AS (FROM estimates('stratified', labels, min_confidence)),
 -- A frequent entity's estimate is close and its tally is dear. For a rare one it is the other way round.
 shortlist AS MATERIALIZED (
     SELECT entity FROM (
@@ -22,7 +22,7 @@ shortlist AS MATERIALIZED (
     QUALIFY row_number() OVER (PARTITION BY "group", frequent ORDER BY estimate DESC, entity)
         <= if(frequent, 10 + row_limit, 500 + 5 * row_limit)
 ),
-tallied AS (FROM tallies('placed', 'shortlist', labels, min_confidence) ANTI JOIN keys_of(except_entity) USING (entity)),
+tallied AS (FROM tallies('stratified', 'shortlist', labels, min_confidence) ANTI JOIN keys_of(except_entity) USING (entity)),
 by_source AS (
     SELECT "group", entity, source, language, alike, chance, sum(articles) AS present, sum(articles * inside::INT) AS seen
     FROM without_own('tallied', 'strata', own) GROUP BY ALL

@@ -10,14 +10,14 @@ WITH chosen AS MATERIALIZED (
     FROM selection(since, until, sources, sections, languages, min_confidence, with_entity, with_phrase, group_by, one_per_story)
 ),
 strata AS MATERIALIZED (FROM strata_of('chosen', row_limit)),
-placed AS MATERIALIZED (SELECT doc, stratum, stride FROM chosen JOIN strata USING ("group", source, language)),
-estimated AS (FROM estimates('placed', labels, min_confidence)),
+stratified AS MATERIALIZED (SELECT doc, stratum, stride FROM chosen JOIN strata USING ("group", source, language)),
+estimated AS (FROM estimates('stratified', labels, min_confidence)),
 shortlist AS MATERIALIZED (
     SELECT unnest(max_by(entity, (mentions, entity), (10 + 2 * row_limit)::BIGINT)) AS entity
     FROM (SELECT "group", entity, sum(mentions)::BIGINT AS mentions FROM without_own('estimated', 'strata', own) GROUP BY ALL)
     GROUP BY "group"
 ),
-tallied AS (FROM tallies('placed', 'shortlist', labels, min_confidence)),
+tallied AS (FROM tallies('stratified', 'shortlist', labels, min_confidence)),
 by_language AS (
     SELECT "group", entity, language, sum(mentions) AS mentions, sum(articles) AS articles
     FROM without_own('tallied', 'strata', own) GROUP BY ALL

@@ -20,7 +20,7 @@ everything AS MATERIALIZED (
 printed AS MATERIALIZED (
     SELECT "group", source, language, published_on AS day FROM grouped('everything', NULL, NULL, sources, sections, languages, group_by)
 ),
-seen_in AS (SELECT language FROM keys_of(subject)),
+seen_in AS (SELECT language FROM keys_of(subject, labels)),
 known_in AS (SELECT unnest(as_list(linked_in)) AS language),
 groups AS (
     SELECT "group", min(day) AS began, max(day) FILTER (day <= current_date + 1) AS ended, bool_or(
