@@ -10,11 +10,12 @@ from flask.typing import ResponseReturnValue
 
 from ..errors import HewalError
 from ..warehouse import questions
+from ..warehouse.answers import Answer
+from ..warehouse.coverage import suitable_period
 from ..warehouse.database import Row, Warehouse
 from ..warehouse.entities import lookup
 from ..warehouse.entities.names import parse_entity_id
 from ..warehouse.filters import Filters, checked_phrase
-from ..warehouse.answers import Answer
 from .addresses import all_typed, chosen, drop_blanks, filtered, ticked, typed
 from .current import Edition, edition
 from .panels import respond, row_limit
@@ -65,7 +66,7 @@ def page() -> ResponseReturnValue:
     filters, entity_id = replace(scope.filters, labels=()), subject.entity_id  # the labels choose the related entities
     about: dict[str, Any] = {"text": text, "within": ticked("within")}
     shape = {
-        "per": chosen("per", questions.PERIODS) or ask(questions.suitable_period, filters),
+        "per": chosen("per", questions.PERIODS) or ask(suitable_period, filters),
         "calendar": chosen("calendar", questions.CALENDARS) or "gregorian",
         "week_start": chosen("week_start", questions.WEEKDAYS),
     }

@@ -7,6 +7,7 @@ from flask import Blueprint, Response
 from ..jobs import status
 from ..warehouse import questions
 from ..warehouse.answers import Answer
+from ..warehouse.coverage import suitable_period
 from ..warehouse.store import Store
 from .addresses import drop_blanks, typed, whole_number
 from .current import edition
@@ -25,7 +26,7 @@ def page() -> Response:
         return respond("overview.html", health)
     scope = read_scope()
     filters, own = scope.filters, scope.own
-    limit, per = row_limit(8 if filters.by else 12), ask(questions.suitable_period, filters)
+    limit, per = row_limit(8 if filters.by else 12), ask(suitable_period, filters)
     stacked = replace(filters, by=filters.by or "source")
     recent = replace(filters, since=None) if scope.last else filters
     days, baseline = whole_number("days", 3650) or 7, whole_number("baseline_days", 3650) or 28

@@ -8,8 +8,8 @@ from flask import Response, stream_template
 
 from ..errors import HewalError
 from ..warehouse import exports
-from ..warehouse.database import Row
 from ..warehouse.answers import Answer
+from ..warehouse.database import Row
 from .addresses import chosen, typed, whole_number
 from .current import edition
 from .scope import choices
