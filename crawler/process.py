@@ -68,8 +68,9 @@ class Reporter:
     def _tick(self) -> None:
         self._timer = asyncio.get_event_loop().call_later(SAVE_EVERY, self._tick)
         for spider in self.spiders.values():
-            spider.save()
-            self._send(spider.outcome)
+            if not spider.outcome.finished:  # the last word is sent once, when Scrapy passes it on
+                spider.save()
+                self._send(spider.outcome)
 
     def _stop(self) -> None:
         """Requests in flight are not waited for: their links are still in the ledger."""

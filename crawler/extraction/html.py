@@ -52,6 +52,13 @@ def select_each(root: HtmlElement, selectors: Iterable[str]) -> Iterator[HtmlEle
         yield from select(root, selector)
 
 
+def empty(root: HtmlElement, selectors: Iterable[str]) -> None:
+    """Empties what the selectors find below `root`. lxml's `drop_tree` fails beside a control character."""
+    for element in select_each(root, selectors):
+        if element is not root:
+            element.clear(keep_tail=True)
+
+
 def position(element: HtmlElement) -> list[int]:
     """Sorts elements in the order of the page."""
     return [parent.index(child) for child in (element, *element.iterancestors())

@@ -2,6 +2,8 @@
 
 import copy
 import logging
+import re
+import warnings
 
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 from lxml.html import HtmlElement
@@ -12,11 +14,15 @@ from .html import one_line, paragraphs, select
 # Its time grows faster than the page, and it recurses.
 MAX_ELEMENTS = 20_000
 MAX_DEPTH = 200
+_SHORTEST_STORY = 50  # characters; to reach this many, it pads a news flash with whatever else the page has
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml reads these, but refuses to write them
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
 
 
 def find_body(root: HtmlElement, description: str) -> list[str]:
-    import trafilatura  # slow to import, and most runs never need it
+    with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies, for downloads that it never makes here
+        import trafilatura  # slow to import, and most runs never need it
+        from trafilatura.settings import Extractor
 
     if root.xpath("count(//*)") > MAX_ELEMENTS or _TOO_DEEP(root):
         raise PageError("too_complex", f"it has over {MAX_ELEMENTS:,} elements, or over {MAX_DEPTH} levels of them")
@@ -24,11 +30,15 @@ def find_body(root: HtmlElement, description: str) -> list[str]:
     root = copy.deepcopy(root)
     for streamed in select(root, 'div[hidden][id^="S:"]'):  # React shows these once its scripts have run
         del streamed.attrib["hidden"]
+    for element in root.iter():
+        element.text, element.tail = (text and _NOT_XML.sub(" ", text) for text in (element.text, element.tail))
     for element in select(root, "figure, figcaption, nav, aside, footer, h1"):
         element.drop_tree()
     shown = set(paragraphs(root))
     links = {one_line(link.text_content()) for link in root.iter("a")} - shown
-    found = trafilatura.bare_extraction(root, include_comments=False, favor_precision=True)
+    options = Extractor(comments=False, precision=True)
+    options.min_extracted_size = _SHORTEST_STORY
+    found = trafilatura.bare_extraction(root, options=options)
     lines = [] if found is None or isinstance(found, dict) else paragraphs(found.body)
     lines = [line for line in lines if line not in links]
     # A lead often stands outside the body. The page's description is the lead if the page also shows it.

@@ -17,7 +17,7 @@ from ..listings import Link
 from ..source import Markup, Source
 from . import library
 from .boilerplate import strip_boilerplate
-from .html import paragraphs, parse, position, select, select_each, value_of
+from .html import empty, paragraphs, parse, position, select, select_each, value_of
 from .metadata import Metadata, names_in, without_names
 
 # "Read more" and "related news", in Farsi and in Sorani
@@ -60,9 +60,7 @@ def extract(source: Source, page: str, link: Link, fetched_at: datetime) -> Stor
 
     lines, extraction = _by_selectors(page, markup, body), "selectors"
     if lines is None:
-        for element in select_each(root, markup.drop):
-            if element is not root:
-                element.drop_tree()
+        empty(root, markup.drop)
         lines, extraction = library.find_body(root, metadata.get("og:description")), "library"
         if not _looks_like_a_story(root, metadata, link, "\n".join(lines)):
             lines, lead = [], ""
@@ -86,9 +84,7 @@ def _body(root: HtmlElement, markup: Markup) -> list[HtmlElement]:
 def _by_selectors(page: str, markup: Markup, body: list[HtmlElement]) -> list[str] | None:
     """None when the markup is not the one expected. An empty body is a photo or a video story."""
     for container in body:
-        for element in select_each(container, markup.drop):
-            if element is not container:
-                element.drop_tree()
+        empty(container, markup.drop)
     lines = [line for container in body for line in paragraphs(container)]
     if not lines and markup.embedded_body and (embedded := markup.embedded_body(page)) is not None:
         return paragraphs(parse(f"<div>{embedded}</div>"))
@@ -132,7 +128,9 @@ def _title(
 
 
 def _opens(heading: str, title: str) -> bool:
-    return title.startswith(heading) and 2 * len(heading) > len(title) and title[len(heading) :][:2] in ("", " |", " -")
+    rest = title[len(heading) :]
+    long_enough = len(heading) > len(rest) or (" " in heading and rest.startswith(" |"))  # more than a section's name
+    return title.startswith(heading) and long_enough and rest[:2] in ("", " |", " -")
 
 
 def _lead(root: HtmlElement, markup: Markup, headline: HtmlElement | None, body: list[HtmlElement]) -> str:
@@ -149,7 +147,7 @@ def _lead(root: HtmlElement, markup: Markup, headline: HtmlElement | None, body:
 def _text(source: Source, title: str, lead: str, lines: list[str]) -> str:
     lines = [line for line in lines if not _POINTER.match(line)]
     body = strip_boilerplate("\n".join(lines[1:] if lines[:1] == [title] else lines), source)
-    repeated = lead == title or lead.rstrip(".…") in body[: 2 * len(lead) + 200]
+    repeated = lead == title or lead in lines or lead.rstrip(".…") in body[: 2 * len(lead) + 200]
     return body if repeated else f"{lead}\n{body}".strip()
 
 

@@ -29,7 +29,8 @@ NASTOOH = """<html><head><title>{title} - خبرگزاری</title>
 ASRIRAN = """<html><head><meta property="article:published_time" content="۱۴۰۵/۰۱/۰۱ - ۰۱:۴۵"></head><body>
 <h1 style="display:none">عصر ایران</h1><div class="title"><h1 class="title"><a href="#">{title}</a></h1></div>
 <div class="subtitle">{lead}</div><div class="body">{first}<br><br>{second}<div class="wrapper"></div></div>
-<div class="tags_title"><a href="/t">NOISE</a></div><div class="comment"><div class="body">NOISE</div></div></body></html>"""
+<div class="tags_title"><a href="/t">NOISE</a></div><div class="comment"><div class="body">NOISE</div></div>
+</body></html>"""
 
 YJC = """<html><body><h1>باشگاه خبرنگاران جوان</h1><div class="title-news">{title}</div>
 <span class="date-color-news">تاريخ انتشار: ۰۱ فروردين ۱۴۰۵ - ۰۱:۴۵</span><strong class="subtitle">{lead}</strong>

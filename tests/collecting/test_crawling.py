@@ -4,10 +4,13 @@ import random
 import shutil
 import ssl
 import subprocess
+import sys
 import threading
+from contextlib import suppress
 from datetime import timedelta
 from email.utils import format_datetime
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -27,6 +30,19 @@ CHALLENGE = "<html><script>var __arcsjs = 1</script><p>Transferring to the websi
 
 def numbers(store, source=None):
     return sorted(int(article["url"].split("/")[4]) for article in stored(store, source))
+
+
+def listening_ports(parent):
+    """Those of the crawler that this process started."""
+    (child,) = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
+    held = set()
+    for descriptor in Path(f"/proc/{child}/fd").iterdir():
+        with suppress(FileNotFoundError):
+            held.add(str(descriptor.readlink()))
+    sockets = [line.split() for table in Path("/proc/net").glob("tcp*") for line in table.read_text().splitlines()]
+    ours = [each for each in sockets if f"socket:[{each[9]}]" in held]
+    assert ours
+    return [each[1] for each in ours if each[3] == "0A"]
 
 
 def test_nothing_is_fetched_twice(store, serve):
@@ -53,12 +69,17 @@ def test_robots_txt(store, serve):
         "isna": serve(news([1, 2]) | {"/robots.txt": "User-agent: *\nCrawl-delay: 0.4"}),
         "irna": serve(news([1]) | {"/robots.txt": 503}),
         "hamshahri": serve(news([1]) | {"/robots.txt": "User-agent: *\nDisallow: /"}),
+        "khabaronline": serve(news([1]) | {"/robots.txt": "User-agent: *\nCrawl-delay: 86400"}),
     }
     outcomes = crawl_all(store, servers, since=NOW.date() - timedelta(1))
     assert (servers["mehr"].article_requests(), outcomes["mehr"].dropped) == (["/news/1/slug"], {"robots": 1})
     times = servers["isna"].times  # a busy machine only makes the whole longer
     assert outcomes["isna"].stored == 2 and times[-1] - times[0] > 0.4 * (len(times) - 2)
-    for name, cause in [("irna", "keep out (HTTP 503)"), ("hamshahri", "robots.txt forbids")]:
+    for name, cause in [
+        ("irna", "keep out (HTTP 503)"),
+        ("hamshahri", "robots.txt forbids"),
+        ("khabaronline", "86,400 seconds"),
+    ]:
         assert set(servers[name].requests) == {"/robots.txt"} and cause in outcomes[name].failure
 
 
@@ -125,8 +146,8 @@ def test_a_failing_source_says_why_and_stops_no_other(store, serve):
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
 def test_an_unknown_certificate_is_refused(store, tmp_path):
     pem = tmp_path / "own.pem"
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1", "-keyout", pem,
-                    "-out", pem], check=True, capture_output=True)  # fmt: skip
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1",
+                    "-keyout", pem, "-out", pem], check=True, capture_output=True)  # fmt: skip
     context, server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), Server(news([1]))
     context.load_cert_chain(pem)
     server.socket, server.url = (
@@ -217,6 +238,7 @@ def test_killed_after_three_of_ten_while_another_run_overlaps(store, serve):
     server = serve(pages | held)
     with start("crawl", *mehr_at(server, store)) as process:
         wait_for(lambda: len(stored(store)) == 3)
+        assert sys.platform != "linux" or not listening_ports(process.pid)  # Scrapy's consoles run any Python
         assert "another run" in str(crawl_mehr(store, server))
         process.kill()
     release.set()

@@ -89,7 +89,8 @@ def test_the_library_takes_over_when_the_markup_changes():
 def test_pages_that_are_not_stories():
     video = '<script type="application/ld+json">{"@type": "VideoObject"}</script>'
     assert reason(read, '<div class="wsw">blurb</div>', video, BUILT_IN["voa"]) == "not_an_article"
-    assert reason(read, "<h1>Maintenance</h1><p>We will be back in a few minutes. Please wait.</p>") == "no_text"
+    for notice in ("We will be back in a few minutes. " * 20, "به زودی برمی گردیم."):  # we will be back soon
+        assert reason(read, f"<h1>Maintenance</h1><p>{notice}</p>", link=Link("", "The feed's title")) == "no_text"
     assert reason(read, in_body("<video></video>") + f"<p>{'menu ' * 200}</p>") == "no_text"
     payload = json.dumps('6:{"article":{"id":1,"content":null,"videoOnly":true}}')
     script = f"<script>self.__next_f.push([1,{payload}])</script><article><p>{'other story ' * 99}</p></article>"

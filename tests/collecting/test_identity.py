@@ -29,7 +29,8 @@ def test_different_articles_have_different_ids():
     urls = ["https://www.mehrnews.com/news/7", "https://www.isna.ir/news/7", "https://en.mehrnews.com/news/7",
             "https://www.rudaw.net/sorani/categories/world/7", "https://www.rudaw.net/english/categories/world/7",
             "https://www.rudaw.net/sorani/world/030720251", "https://www.rudaw.net/sorani/sports/030720251",
-            "https://example.org/?p=1", "https://example.org/?p=2", "N/A", "N/A", "https://x.org/", "https://x.org/"]  # fmt: skip
+            "https://example.org/?p=1", "https://example.org/?p=2",
+            "N/A", "N/A", "https://x.org/", "https://x.org/"]  # fmt: skip
     assert len({article_id("x", url=url, text=str(n)) for n, url in enumerate(urls)}) == len(urls)
 
 

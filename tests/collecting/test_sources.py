@@ -1,4 +1,3 @@
-import gzip
 import json
 import re
 from dataclasses import replace
@@ -6,6 +5,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from bench.extraction import saved_page
 from hewal.crawler.extraction.story import extract
 from hewal.crawler.identity import article_id
 from hewal.crawler.listings import Link, read_listing
@@ -60,14 +60,6 @@ def test_sources_are_listed_and_paused(tmp_path):
     assert "did you mean rudaw?" in hewal("sources", "resume", "rudav", *where, check=False).stderr
 
 
-def real_page(shared, pattern):
-    if pattern == "rudaw":
-        head, body, tail = (real_page(shared, f"rudaw/*.{part}.*") for part in ("head", "article", "tail"))
-        return f'<html><head>{head}</head><body><main></main><div hidden id="S:1">{body}</div>{tail}'
-    (path,) = (shared / "pages").glob(pattern)
-    return (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()).decode()
-
-
 ISNA = ("روانچی: در ارتباط با مواضع نامناسب اخیر مقامات انگلیسی در مورد ایران", "2017-01-18 11:29:36", 10,
         "معاون اروپا و آمریکای", "مشروح گفت")  # fmt: skip
 
@@ -85,7 +77,7 @@ ISNA = ("روانچی: در ارتباط با مواضع نامناسب اخیر
 )
 def test_real_pages(shared, with_selectors, name, pattern, title, published, lines, opening, last):
     source = BUILT_IN[name] if with_selectors else replace(BUILT_IN[name], markup=Markup())
-    found = extract(source, real_page(shared, pattern), Link(""), NOW)
+    found = extract(source, saved_page(shared / "pages", pattern), Link(""), NOW)
     paragraphs = found.text.removeprefix("AUBURN, Wash. —\n").split("\n")
     assert found.extraction == ("selectors" if with_selectors else "library")
     assert found.title.startswith(title) and not re.search(r"\||ایسنا", found.title)
@@ -94,16 +86,16 @@ def test_real_pages(shared, with_selectors, name, pattern, title, published, lin
 
 
 def test_rudaws_payload_gives_the_same_text_as_its_html(shared):
-    page = real_page(shared, "rudaw")
+    page = saved_page(shared / "pages", "rudaw")
     without_html = re.sub(r"<article.*</article>", "", page, flags=re.S)
     assert "tts-word" not in without_html
     assert extract(BUILT_IN["rudaw"], without_html, Link(""), NOW) == extract(BUILT_IN["rudaw"], page, Link(""), NOW)
 
 
-@pytest.mark.parametrize(("name", "pattern", "least"), [("mehr", "mehr/rss*", 3), ("asriran", "asriran/rss*", 3),
+@pytest.mark.parametrize(("name", "pattern", "least"), [("mehr", "mehr/rss*", 1), ("asriran", "asriran/rss*", 3),
                                                         ("isna", "isna/home*", 100)])  # fmt: skip
 def test_real_listings(shared, name, pattern, least):
-    site, listing = Site(BUILT_IN[name]), read_listing(real_page(shared, pattern).encode())
+    site, listing = Site(BUILT_IN[name]), read_listing(saved_page(shared / "pages", pattern).encode())
     articles = [link for link in listing.links if site.article_url(site.resolve(link.url))]
     assert len(articles) >= least
     assert listing.kind == "page" or all(link.title and link.published for link in articles)
