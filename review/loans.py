@@ -24,6 +24,10 @@ WHERE language = :language AND place IS NOT NULL
     ) + (
         SELECT count(*) FROM review_loans WHERE sentence_id = sentence.sentence_id AND holder <> :holder
             AND until > :now AND NOT (:despite_files AND holder GLOB '{EXPORT}*'))
+    -- Files name no annotator, so one person's files would otherwise ask for a second reading for ever.
+    AND (:holder NOT GLOB '{EXPORT}*' OR exported < readers
+        OR EXISTS (SELECT 1 FROM review_loans WHERE sentence_id = sentence.sentence_id AND holder = :holder)
+        OR NOT EXISTS (SELECT 1 FROM review_labels WHERE sentence_id = sentence.sentence_id AND kind = '{LABEL}'))
 ORDER BY (SELECT until FROM review_loans WHERE sentence_id = sentence.sentence_id AND holder = :holder) DESC, place
 LIMIT :count"""
 
@@ -42,8 +46,13 @@ def lend(connection: sqlite3.Connection, holder: str, sentence_ids: Sequence[str
     connection.executemany(
         "INSERT OR REPLACE INTO review_loans VALUES (?, ?, ?)", [(each, holder, until) for each in sentence_ids]
     )
-    if holder.startswith(EXPORT):
-        connection.executemany("UPDATE review_sentences SET exported = 1 WHERE sentence_id = ?", zip(sentence_ids))
+
+
+def count_export(connection: sqlite3.Connection, holder: str, change: int) -> None:
+    theirs = "SELECT sentence_id FROM review_loans WHERE holder = ?"
+    connection.execute(
+        f"UPDATE review_sentences SET exported = exported + ? WHERE sentence_id IN ({theirs})", [change, holder]
+    )
 
 
 def take_back_from_file(connection: sqlite3.Connection, sentence_id: str) -> None:

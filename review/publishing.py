@@ -52,12 +52,12 @@ def _published(path: Path) -> str | None:
 
 def _has_new_keys(store: Store) -> bool:
     with parquet.opened(reviewed_path(store)) as file:
-        keys = pc.struct_field(pc.list_flatten(file.read(["spans"])["spans"]), "key_id").unique()
+        keys = set(file.read(["spans"])["spans"].combine_chunks().flatten().field("key_id").to_pylist())
     for name in ("recent", "settled"):
         with suppress(FileNotFoundError), parquet.opened(entities.path(store, name)) as file:
-            resolved = file.read(["key_id"])["key_id"]
-            keys = keys.filter(pc.invert(pc.is_in(keys, resolved.filter(pc.is_in(resolved, keys)))))
-    return len(keys) > 0
+            resolved = file.read(["key_id"]).filter(pc.field("key_id").isin(pa.array(keys, pa.int64())))
+            keys.difference_update(resolved["key_id"].to_pylist())
+    return bool(keys)
 
 
 def _override(verdict: Verdict) -> reviewed.ReviewedSentence | None:

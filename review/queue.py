@@ -35,10 +35,14 @@ def skip(store: Store, sentence_id: str, annotator: str) -> None:
 def lent_to_file(store: Store, language: str, count: int) -> Iterator[list[Task]]:
     """Sentences that nobody else has or, when those run out, that only other files have. A failure frees them."""
     holder = loans.EXPORT + uuid.uuid4().hex
+    tasks = _lend(store, language, holder, count, loans.IN_A_FILE)
+    with tables.writing(store) as connection:
+        loans.count_export(connection, holder, 1)
     try:
-        yield _lend(store, language, holder, count, loans.IN_A_FILE)
+        yield tasks
     except BaseException:
         with tables.writing(store) as connection:
+            loans.count_export(connection, holder, -1)
             connection.execute("DELETE FROM review_loans WHERE holder = ?", [holder])
         raise
 

@@ -39,6 +39,7 @@ def choose(tagger: Tagger, texts: Sequence[str], count: int, seen: Seen, rule: R
     _, spellings = np.unique(words.hashes, return_inverse=True)
     word_ids = spellings[tokens.word_ids]
     worth = np.bincount(word_ids).clip(max=_FREQUENT) ** rule.frequency
+    parts: dict[int, tuple[int, int]]
     parts = dict(zip(tokens.sentence_texts.tolist(), pairwise(tokens.bounds.tolist()), strict=True))
 
     def value(position: int) -> float:

@@ -15,7 +15,7 @@ from .records import Sentence, Spans
 LABEL, CORRECTION, SETTLEMENT, SKIP = "label", "correction", "settlement", "skip"
 
 _SCHEMA = [
-    # `place`, `model` and `guesses` are set for sentences that the queue chose.
+    # `place`, `model` and `guesses` are set for sentences that the queue chose. `exported` counts files.
     """CREATE TABLE IF NOT EXISTS review_sentences (
         sentence_id TEXT PRIMARY KEY, language TEXT NOT NULL, article_id TEXT, field TEXT, start INTEGER NOT NULL,
         text TEXT NOT NULL, purpose TEXT NOT NULL, readers INTEGER NOT NULL,

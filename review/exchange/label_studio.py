@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -61,7 +61,7 @@ def read(path: Path, annotator: str | None, language: str | None) -> Delivery:
     """`annotator` stands for Label Studio's users; `language` is for tasks that Hewal didn't export."""
     check_size(path)
     try:
-        tasks = json.loads(path.read_text("utf-8-sig"))
+        tasks = json.loads(path.read_text("utf-8-sig"), parse_float=_number)
     except UnicodeDecodeError:
         raise HewalError(f"{path} is not UTF-8 text: import the file as Label Studio saved it.") from None
     except (ValueError, RecursionError) as error:
@@ -80,13 +80,20 @@ def read(path: Path, annotator: str | None, language: str | None) -> Delivery:
     return delivery
 
 
-def _attempt(delivery: Delivery, task: Any, number: int, step: Any, *arguments: Any) -> Any:
+def _number(written: str) -> float:
+    """pandas writes a whole number as 7.0."""
+    return int(value) if (value := float(written)).is_integer() else value
+
+
+def _attempt(delivery: Delivery, task: Any, number: int, step: Callable[..., Any], *arguments: Any) -> Any:
     try:
         return step(*arguments)
     except HewalError as error:
         problem = str(error)
-    except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
-        problem = f"It isn't in Label Studio's layout ({type(error).__name__}: {error})."
+    except KeyError as error:
+        problem = f"It lacks the key {error}."
+    except (TypeError, AttributeError, ValueError, OverflowError) as error:
+        problem = f"It isn't in Label Studio's layout ({error})."
     fields = task if isinstance(task, dict) else {}
     key = fields["data"].get("sentence_id") if isinstance(fields.get("data"), dict) else None
     name = f"Task {fields['id']}" if "id" in fields else f"Task {number} of the file"
@@ -124,14 +131,14 @@ def _user(user: Any) -> str:
 
 
 def _sentence(data: dict[str, Any], language: str | None) -> Sentence:
-    text = data["text"]
-    if not text.strip():
-        raise HewalError("It has no text.")
+    text = data.get("text")
+    if not isinstance(text, str) or not text.strip():
+        raise HewalError("It has no `data.text`.")
     if "sentence_id" not in data:
         if not (language := language or detect_language(text)):
             raise HewalError("Its text doesn't look like Sorani or Farsi: if it is, add --language.")
         return Sentence.at(language, None, None, 0, text)
-    if data.get("hewal_format", FORMAT_VERSION) > FORMAT_VERSION:
+    if int(data.get("hewal_format", FORMAT_VERSION)) > FORMAT_VERSION:
         raise HewalError("It was exported by a newer Hewal: upgrade.")
     place = data["article_id"], data["field"], int(data["sentence_start"])
     sentence = Sentence.at(find_language(data["language"]).code, *place, text)

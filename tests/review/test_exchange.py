@@ -63,6 +63,7 @@ def test_faulty_tasks_are_named_and_the_rest_is_kept(news, tasks, send):
     values = [task["annotations"][0]["result"][0]["value"] for task in done]
     values[0]["end"] = 900
     values[1]["start"] += 1
+    values[8]["start"] += 0.0
     values[2]["labels"] = ["ANIMAL"]
     del values[3]["labels"], values[9]["text"]
     done[4]["data"]["text"] += " و"
@@ -142,3 +143,13 @@ def test_only_changed_conll_sentences_count_unless_told(news, run, send, tmp_pat
     assert "Imported 1 " in outcome.stderr and "Sentence 11" in outcome.stderr and outcome.exit_code == 1
     assert "Imported 10 " in send(edited + own, "--reviewed").stderr
     assert standing(news)["او به کرج رفت"] == ((6, 9, "LOC"),)
+
+
+def test_one_person_is_not_asked_for_a_second_reading_for_ever(news, run, send, tmp_path):
+    settings.set_double_share(news, 1)
+    given = []
+    for _ in range(3):
+        run("review", "export", "--language", "fa", "--out", tmp_path / "tasks.json", "--limit", 2)
+        send(annotated(tasks := json.loads((tmp_path / "tasks.json").read_text())))
+        given.append({task["data"]["sentence_id"] for task in tasks})
+    assert given[0] == given[1] and given[0].isdisjoint(given[2])

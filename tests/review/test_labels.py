@@ -13,6 +13,7 @@ from hewal.review.records import token_offsets, token_tags
 from hewal.warehouse import models
 from hewal.warehouse.articles import Articles
 from hewal.warehouse.gazetteer import actions
+from tests.conftest import article
 
 from .work import counted, examples, gold, label_next, rows
 
@@ -130,3 +131,10 @@ def test_a_removed_article_takes_its_sentences_along(news):
     assert rows(news, "SELECT kind FROM labels") == [("correction",)]
     with pytest.raises(HewalError, match="removed"):
         labels.save(news, gone.sentence_id, "Ava", [])
+
+
+def test_a_new_spelling_joins_its_entity_at_once(store):
+    Articles(store).add([article(1, "ئەوان لە هەولێرەوەن.")])  # They are from Erbil.
+    tag(store, workers=1)
+    corrections.correct(store, "1", "text", 0, "Ava", [(9, 18, "LOC")], 0)  # a span that no tagger gives
+    assert rows(store, "SELECT surface, name FROM entity_mentions") == [("هەولێرەوە", "هەولێر")]

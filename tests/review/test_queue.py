@@ -1,3 +1,4 @@
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,11 +9,11 @@ from hewal.models import training
 from hewal.review import labels, loans, queue, settings
 from hewal.review.copies import Seen
 from hewal.review.records import CHOSEN, RANDOM, is_held_out
-from hewal.review.selection import choose
+from hewal.review.selection import RULE, choose
 from hewal.warehouse.articles import Articles
 from tests.conftest import article
 
-from .work import NEW_NAME, examples, label_next, rows
+from .work import examples, label_next, rows
 
 
 def lend(store, count):
@@ -55,12 +56,17 @@ def test_near_copies_and_other_languages_are_left_out(store):
 
 def test_doubt_and_variety_decide():
     tagger = training.train(examples(), "fa", "paper", calibrate=False)
-    known = [example.text for example in examples()[:20]]
-    one = [text.replace("تهران", NEW_NAME) for text in known if "تهران" in text]
-    other = next(text.replace("شیراز", "گلستانک") for text in known if "شیراز" in text and "تهران" not in text)
-    texts = [example.text for example in examples()[20:]] + one + [other]
-    chosen = [texts[at] for at in choose(tagger, texts, 3, Seen("fa"))]
-    assert len(one) > 3 and other in chosen and set(chosen) - {other} <= set(one)
+    known = [example.text for example in examples()]
+    # Places that the model has never seen: one in many sentences, and two that are rarer.
+    places = ["سرونک"] * 10 + ["گلستانک", "ونداده"] * 3
+    hosts = [text for text in known if "تهران" in text or "شیراز" in text][: len(places)]
+    doubtful = [re.sub("تهران|شیراز", place, text, count=1) for place, text in zip(places, hosts, strict=True)]
+    texts = [text for text in known if text not in hosts] + doubtful
+
+    def chosen_places(rule):
+        return {places[doubtful.index(texts[at])] for at in choose(tagger, texts, 5, Seen("fa"), rule)}
+
+    assert len(chosen_places(RULE)) > len(chosen_places(RULE._replace(repeat=1)))
 
 
 def test_people_at_work_together_share_only_what_needs_two_readers(news):

@@ -31,8 +31,8 @@ def retrain(store, base, **options):
 
 def test_nothing_held_out_is_trained_on(news, run, tmp_path):
     label_by_file(run, tmp_path / "tasks.json", 20)
-    with queue.lent_to_file(news, "fa", 5) as tasks:
-        (drawn,) = (task.sentence for task in tasks if task.sentence.purpose == RANDOM)
+    with queue.lent_to_file(news, "fa", 7) as tasks:
+        (drawn,) = (sentence for sentence, *_ in tasks if sentence.purpose == RANDOM and sentence.readers == 1)
     corrections.correct(news, drawn.article_id, "text", drawn.start, "Ava", [], 0)  # with the guesses in view
     actions.accept(news, NEW_NAME, "fa", "ORG")
 
