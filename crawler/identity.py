@@ -1,6 +1,7 @@
 """Which article, and whose, a URL or a record is. Crawl and import both ask here, so they agree in every store."""
 
 import hashlib
+import unicodedata
 from urllib.parse import SplitResult
 
 from ..text.spelling import latin_digits
@@ -20,7 +21,7 @@ def article_id(
     elif outlet_id and outlet_id.strip():
         key = f"id\n{source_name(source or '')}\n{latin_digits(outlet_id.strip())}"
     elif text:
-        key = f"text\n{' '.join(text.split())}"
+        key = f"text\n{' '.join(unicodedata.normalize('NFC', text).split())}"
     else:
         raise ValueError("An article needs a URL, an id or a text.")
     return hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=10).hexdigest()
