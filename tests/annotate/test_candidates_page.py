@@ -51,7 +51,7 @@ def test_a_held_key_decides_one_name(page, site, store):
 
 
 def test_two_people_get_different_names(page, new_page, site, store):
-    add_candidates(store, [f"{name.split()[0]} {other.split()[1]}" for name in NAMES[:3] for other in NAMES])
+    add_candidates(store, [f"{name.split()[0]} {other.split()[1]}" for name in NAMES[:4] for other in NAMES])
     shown = []
     for tab, name in [(page, "Shilan"), (new_page(), "Karwan")]:
         start(tab, f"{site}/ckb/candidates", name)

@@ -15,7 +15,7 @@ from ...warehouse.gazetteer.history import Decision
 from ..current import store, warehouse
 from .routes import IN_LANGUAGE, blueprint, sender, sent, signed_in, task_page
 
-_BATCH = 12
+_BATCH = 20  # ranking costs the same for one name as for many
 _HELD_SECONDS = 15 * 60
 _RECENT = 20
 
