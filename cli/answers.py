@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..warehouse.answers import Answer
-from .output import print_rows, replacing, save_rows
+from .output import print_rows, replacing, save_rows, utf8_output
 from .terminal import printable, say
 
 _BAR_WIDTH = 24
@@ -50,6 +50,7 @@ def _print_trend(answer: Answer) -> None:
 
 
 def _print_sentences(answer: Answer) -> None:
+    utf8_output()
     for row in answer.rows:
         about = [
             row.get("collection"),

@@ -236,7 +236,7 @@ def import_(file: Path, store: Path | None, **arguments: Any) -> None:
     if names := len({(each.language, each.key) for each in change.decisions}):
         report(f"Imported {names:,} name{'s' * (names != 1)}", change)
     else:
-        click.echo("Nothing changed: the gazetteer already has every decision in the file.")
+        click.echo("Nothing changed: the file has no decision that the gazetteer lacks.")
 
 
 @gazetteer.command()

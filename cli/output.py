@@ -1,5 +1,6 @@
 """Prints rows as a table, CSV or JSON, or saves them to a file."""
 
+import io
 import os
 import re
 import stat
@@ -31,8 +32,15 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], output_for
             lines = chain([exports.BOM], lines)
     else:
         lines = _table_lines(columns, rows)
+    utf8_output()
     sys.stdout.writelines(lines)
     sys.stdout.flush()
+
+
+def utf8_output() -> None:
+    """Rows are UTF-8 whatever the locale says: under cron it may be ASCII."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 def print_records(records: Sequence[Mapping[str, Any]], output_format: str) -> None:

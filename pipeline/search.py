@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ..text.words import Words
 from ..warehouse.entities.clitics import GRAMMARS, SHORTEST_STEM
 from ..warehouse.entities.lexicon import lexicon
 from ..warehouse.entities.names import name_keys
-from ..warehouse.gazetteer.accepted import search_names
+from ..warehouse.gazetteer.accepted import Sought, search_names
 from ..warehouse.store import Store
 
 # A shorter name is split only where its accepted spelling is: بهنام (Behnam) is not به نام (by the name of).
@@ -28,8 +29,7 @@ class NameSearch:
         self.revision, sought, known = search_names(store, language)
         self._grammar, self._common_words, words = GRAMMARS[language], common_words, lexicon(language)
         self._whole = known | words.names | words.common  # these are never a name with a clitic
-        common = np.isin(_hashes([name.key for name in sought]), common_words)
-        self._sought = [name for name, no in zip(sought, common, strict=True) if not (no or name.key in words.common)]
+        self._sought = _unambiguous(sought, language, common_words)
         self._labels = sorted({name.label for name in self._sought})
         self._label_of = np.array([self._labels.index(name.label) for name in self._sought], np.int32)
         self._punctuated = np.array([bool(_PUNCTUATED(name.spelling)) for name in self._sought], bool)
@@ -82,6 +82,18 @@ class NameSearch:
         hashes, values = np.append(hashes[usable], self._bare.hashes), np.append(values[usable], self._bare.values)
         hashes, firsts = np.unique(hashes, return_index=True)
         return NameList(hashes, values[firsts])
+
+
+def _unambiguous(names: list[Sought], language: str, common_words: np.ndarray) -> list[Sought]:
+    """Without those that are also a common word, or one with a clitic: سنووری (Sinuri, or "the border of")."""
+    words, stems = lexicon(language), GRAMMARS[language].stems
+    readings = [
+        [name.key] if " " in name.spelling or name.key in words.names else [name.key, *stems(name.key)]
+        for name in names
+    ]
+    forms = [form for each in readings for form in each]
+    common = set(compress(forms, np.isin(_hashes(forms), common_words))) | words.common
+    return [name for name, each in zip(names, readings, strict=True) if len(name.key) > 1 and common.isdisjoint(each)]
 
 
 def _hashes(keys: Collection[str]) -> np.ndarray:

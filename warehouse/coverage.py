@@ -34,7 +34,7 @@ def left_out(warehouse: Warehouse, filters: Filters) -> list[str]:
     notes = []
     if (filters.since or filters.until) and (undated := sum(row["undated"] for row in _passing(warehouse, filters))):
         notes.append(f"Left out by the dates: {undated:,} undated article{'s' * (undated != 1)}.")
-    if untagged := warehouse.snapshot.untagged():
+    if (untagged := warehouse.snapshot.untagged()) > 0:
         notes.append(f"Left out until `hewal tag` has run: {untagged:,} article{'s' * (untagged != 1)}.")
     return notes
 

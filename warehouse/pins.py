@@ -56,7 +56,6 @@ class Snapshot:
         self.facts: dict[str, list[str]] = {}  # by kind, in the order of `mentions`
         self.key_files: dict[str, str] = {}  # by version
         self.segments: list[int] = []  # in the order of `articles`
-        self._untagged: int | None = None
         _allow_many_files()
         while not self._pin_tables():
             pass
@@ -85,12 +84,14 @@ class Snapshot:
         return self._notes[pinned]
 
     def untagged(self) -> int:
-        """How many of the articles have no mentions yet, by the files' footers."""
-        if self._untagged is None:
-            files = (literal(self.articles), literal(self.facts["articles"]))
-            counts = [f"(SELECT count(*) FROM read_parquet({each}))" if each != "[]" else "0" for each in files]
-            self._untagged = int(self.query(f"SELECT {' - '.join(counts)}")[0][0])
-        return self._untagged
+        """How many articles wait for `tag`. Only segments that may have changed since they were tagged are read."""
+        articles, tagged = [], 0
+        for segment, pinned in zip(self.segments, self.articles, strict=True):
+            stamp, text = self._pins[self.store.mentions_path(segment)], self._pins[self.store.articles_path(segment)]
+            if not (stamp and text) or stamp.path == self.mentions[-1] or text.identity[2] >= stamp.identity[2]:
+                articles.append(pinned)
+                tagged += self._notes[stamp.path]["articles"] if stamp else 0
+        return self.query(f"SELECT count(*) FROM read_parquet({literal(articles)})")[0][0] - tagged if articles else 0
 
     def query(self, sql: str) -> list[tuple[Any, ...]]:
         try:

@@ -135,5 +135,7 @@ def _item(warehouse: Warehouse, watched: Watched, charted: Filters, since: date,
 
 def _window(days: list[Row]) -> Window:
     counts = (sum(row[column] or 0 for row in days) for column in ("mentions", "articles", "tagged_articles"))
-    causes = dict.fromkeys(row["note"] for row in days if row["partial"])
+    causes = list(dict.fromkeys(row["note"] for row in days if row["partial"]))
+    if 0 < (gaps := sum(row["mentions"] is None for row in days)) < len(days):
+        causes.append(f"no articles on {gaps} of its {len(days)} days")
     return Window(*counts, caveat="; ".join(causes) or None)

@@ -1,14 +1,12 @@
 """Reads a story from its page: by the source's selectors, else by the extraction library."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from lxml.html import HtmlElement
 
-from ...text.dates import DateError, Published, read_date
+from ...text.dates import Published
 from ...text.detect import detect_language
 from ...warehouse.articles import MAX_ARTICLE_BYTES
 from ...warehouse.schema import Article
@@ -19,6 +17,7 @@ from . import library
 from .boilerplate import strip_boilerplate
 from .html import empty, paragraphs, parse, position, select, select_each, value_of
 from .metadata import Metadata, names_in, without_names
+from .published import find_published
 
 # "Read more" and "related news", in Farsi and in Sorani
 _POINTER = re.compile(
@@ -27,7 +26,6 @@ _POINTER = re.compile(
 )
 _LEAST_UNMARKED_TEXT = 300  # characters; less, on a page that claims no article, is an error or a notice
 _MOST_CANDIDATES = 20
-_MARKED_DATES = ('[itemprop="datePublished"]', "time[pubdate]")
 
 
 @dataclass(frozen=True)
@@ -55,14 +53,16 @@ def extract(source: Source, page: str, link: Link, fetched_at: datetime) -> Stor
     section = next(filter(None, map(value_of, select_each(root, markup.section))), "") or metadata.section()
     names = names_in(source.name, *source.own_names, *source.hosts, metadata.get("og:site_name"), section)
     title, headline = _title(root, markup, metadata, body, link, names)
-    published = _published(root, source, metadata, link, fetched_at)
+    published = find_published(root, source, metadata, link, fetched_at)
     lead = _lead(root, markup, headline, body)
 
     lines, extraction = _by_selectors(page, markup, body), "selectors"
     if lines is None:
         empty(root, markup.drop)
         lines, extraction = library.find_body(root, metadata.get("og:description")), "library"
-        if not _looks_like_a_story(root, metadata, link, "\n".join(lines)):
+        if body and sum(len(line) for line in lines if line != lead) < _LEAST_UNMARKED_TEXT:
+            lines, extraction = [], "selectors"  # the body is rightly empty: a news flash has only a lead
+        elif not _looks_like_a_story(root, metadata, link, "\n".join(lines)):
             lines, lead = [], ""
     text = _text(source, title, lead, lines)
     if not text:
@@ -82,13 +82,14 @@ def _body(root: HtmlElement, markup: Markup) -> list[HtmlElement]:
 
 
 def _by_selectors(page: str, markup: Markup, body: list[HtmlElement]) -> list[str] | None:
-    """None when the markup is not the one expected. An empty body is a photo or a video story."""
+    """None when the markup is not the one expected. A photo or a video story has no lines."""
+    shows_media = any(each.xpath("boolean(.//img | .//iframe | //video | //audio)") for each in body[:1])
     for container in body:
         empty(container, markup.drop)
     lines = [line for container in body for line in paragraphs(container)]
     if not lines and markup.embedded_body and (embedded := markup.embedded_body(page)) is not None:
         return paragraphs(parse(f"<div>{embedded}</div>"))
-    return lines if body else None
+    return lines if lines or shows_media else None
 
 
 def _looks_like_a_story(root: HtmlElement, metadata: Metadata, link: Link, text: str) -> bool:
@@ -149,26 +150,3 @@ def _text(source: Source, title: str, lead: str, lines: list[str]) -> str:
     body = strip_boilerplate("\n".join(lines[1:] if lines[:1] == [title] else lines), source)
     repeated = lead == title or lead in lines or lead.rstrip(".…") in body[: 2 * len(lead) + 200]
     return body if repeated else f"{lead}\n{body}".strip()
-
-
-def _published(
-    root: HtmlElement, source: Source, metadata: Metadata, link: Link, fetched_at: datetime
-) -> Published | None:
-    def read(values: Iterable[str | None]) -> Published | None:
-        for value in filter(None, values):
-            with suppress(DateError):
-                published = read_date(value, source.time_zone, "dmy")
-                if published.on <= fetched_at.date() + timedelta(days=2):
-                    return published
-        return None
-
-    def shown(selectors: Iterable[str]) -> Published | None:
-        return read(value_of(each) for selector in selectors for each in select(root, selector)[:1])
-
-    found = [shown(source.markup.date), read(metadata.dates())]
-    found += [None if any(found) else shown(_MARKED_DATES), read([link.published])]
-    best = next(filter(None, found), None)
-    if best is None:
-        # Where there are several, some are other stories'.
-        return shown(["time[datetime]"]) if len(select(root, "time[datetime]")) == 1 else None
-    return next((each for each in found if each and each.at and each.on == best.on), best)

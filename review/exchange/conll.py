@@ -70,7 +70,7 @@ def read(store: Store, path: Path, annotator: str | None, language: str | None, 
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+    return "".join(filter(str.isalnum, text)).replace("\N{ARABIC TATWEEL}", "")  # which is no token when alone
 
 
 def _bare(sentence: Sentence, spans: Spans) -> list[tuple[int, int, str]]:
@@ -123,7 +123,7 @@ def _laid_over(sentence: Sentence, words: list[_Word]) -> Iterator[Span]:
     for word, found in zip(words, places, strict=True):
         for character in word.text:
             ahead = at
-            while ahead < len(text) and text[ahead] != character and not text[ahead].isalnum():
+            while ahead < len(text) and text[ahead] != character and not _letters(text[ahead]):
                 ahead += 1
             if text[ahead : ahead + 1] == character:
                 found.append(ahead)

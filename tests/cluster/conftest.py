@@ -20,8 +20,8 @@ class Cluster(ExitStack):
 
     def start(self):
         contact = self.folder / "scheduler.json"
-        scheduler = self._spawn("scheduler", "--port", "0", "--scheduler-file", contact)
-        wait_for(lambda: scheduler.poll() or (contact.exists() and contact.read_text().endswith("}")))
+        self.scheduler = self._spawn("scheduler", "--port", "0", "--scheduler-file", contact)
+        wait_for(lambda: self.scheduler.poll() or (contact.exists() and contact.read_text().endswith("}")))
         self.address = json.loads(contact.read_text())["address"]
         self.options = ["--runner=DaskRunner", f"--dask_client_address={self.address}"]
 

@@ -86,6 +86,14 @@ def test_the_library_takes_over_when_the_markup_changes():
     assert (found.extraction, found.title, found.text.split("\n")) == ("library", FA[0], list(FA[1:]))
 
 
+def test_an_empty_body_is_a_news_flash_unless_the_story_has_moved():
+    top = f'<h1 class="title">{FA[0]}</h1><p class="summary">{FA[1]}</p>{in_body("")}'
+    assert (read(top).extraction, read(top).text) == ("selectors", FA[1])
+    lines = [f"{FA[2]} {number}" for number in range(12)]
+    moved = read(f'{top}<div class="article-content"><p>{"</p><p>".join(lines)}</p></div>')
+    assert (moved.extraction, moved.text.split("\n")) == ("library", [FA[1], *lines])
+
+
 def test_pages_that_are_not_stories():
     video = '<script type="application/ld+json">{"@type": "VideoObject"}</script>'
     assert reason(read, '<div class="wsw">blurb</div>', video, BUILT_IN["voa"]) == "not_an_article"

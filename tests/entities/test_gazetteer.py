@@ -64,6 +64,13 @@ def test_a_relabelled_name_joins_its_namesake_and_can_go_back(store):
     assert counts(store, "name, label")[GOLD, "LOC"] == 4
 
 
+def test_a_name_accepted_under_all_its_labels_is_sought_under_its_usual_one(store):
+    assert actions.accept(store, GOLD, "ckb").mentions == 4
+    assert search_names(store, "ckb").sought == [(GOLD, GOLD, "LOC")]
+    actions.reject(store, GOLD, "ckb", "LOC")
+    assert search_names(store, "ckb").sought == [(GOLD, GOLD, "ORG")]
+
+
 def test_accepting_a_relabelled_name_leaves_its_label(store):
     actions.relabel(store, SILVER, "ckb", "ORG")
     actions.accept(store, SILVER, "ckb")

@@ -57,6 +57,12 @@ def test_a_row_without_a_verdict_among_rows_with_one_stays_undecided(store, tmp_
     assert [(each.name, each.status) for each in current_entries(store)] == [(GOLD, "rejected")]
 
 
+def test_a_queue_that_nobody_has_filled_in_accepts_nothing(store, tmp_path):
+    (file := tmp_path / "queue.csv").write_text(f"name,language,label,Status\n{GOLD},ckb,LOC,\n")
+    import_file(store, file)
+    assert current_entries(store) == []
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [

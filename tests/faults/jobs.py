@@ -122,7 +122,8 @@ class Jobs:
     @cached_property
     def _retrain(self):
         corpus = self.folder / "corpus.conll"
-        sentences = (f"شاندێک O\nسەردانی O\n{place} B-LOC\nکرد O\n. O\n\n" for place in PLACES["ckb"])
+        # X is a very beautiful place.
+        sentences = (f"{place} B-LOC\nشوێنێکی O\nزۆر O\nجوانە O\n. O\n\n" for place in PLACES["ckb"])
         corpus.write_text("".join(sentences))
         return Job(self["review"].done, "retrain", "--language", "ckb", "--promote", "--corpus", corpus)
 

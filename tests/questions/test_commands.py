@@ -84,6 +84,11 @@ def test_an_empty_store_says_what_to_do(store):
         command(store, "trend", "Erbil")
 
 
+def test_rows_are_utf8_in_any_locale(busy_store):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert "هەولێر" in hewal("top", "--language", "ckb", "--store", busy_store.root, env=ascii_only).stdout
+
+
 def test_a_name_with_two_meanings_is_refused_in_sql(news):
     news.write("[زێڕین|PER] [زێڕین|ORG]", times=12)  # Golden
     store = news.tag()

@@ -24,11 +24,11 @@ def test_this_week_against_last(news, tmp_path, monkeypatch):
 
     page = lxml.html.fromstring((tmp_path / "page.html").read_bytes())
     rows = [" ".join(" ".join(row.itertext()).split()) for row in page.xpath("//tr")]
-    assert rows[1].endswith("Sorani 75.0% 3 of 4 articles 25.0% 1 of 4 articles +50.0 points")
-    assert rows[2] == "Farsi 100.0% 1 of 1 articles no articles"
+    assert rows[1].endswith("Sorani 75.0% * 3 of 4 articles 25.0% * 1 of 4 articles +50.0 points")
+    assert rows[2] == "Farsi 100.0% * 1 of 1 articles no articles"
     assert rows[4] == "Farsi not linked in Farsi"
     assert rows[5].endswith("-50.0 points")
-    for words in ("mixes Sorani models", "Nowhereland", "min confidence: 0.5", "old (4 articles)", "revision 1"):
+    for words in ("mixes Sorani models", "no articles on 5 of its 7 days", "Nowhereland", "min confidence: 0.5", "old (4 articles)", "revision 1"):
         assert words in page.text_content()
     assert "Nowhereland" in said.stderr
     assert page.xpath("//svg/rect") and page.xpath("//mark")[0].text == "هەولێر"

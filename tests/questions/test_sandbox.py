@@ -23,7 +23,7 @@ def test_questions_and_tables_can_be_read(busy_store):
 def test_nothing_outside_is_read_or_written(store, tmp_path, query):
     outside = tmp_path / "private.csv"
     outside.write_text("entity,language\n1,ckb\n")
-    with pytest.raises(HewalError, match="isn't available|Only one SELECT|Permission"):
+    with pytest.raises(HewalError, match=r"isn't available|Only one SELECT|Permission"):
         run_query(store, query.format(outside=outside), seconds=60)
     assert outside.read_text() == "entity,language\n1,ckb\n"
 

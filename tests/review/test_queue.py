@@ -57,16 +57,16 @@ def test_near_copies_and_other_languages_are_left_out(store):
 def test_doubt_and_variety_decide():
     tagger = training.train(examples(), "fa", "paper", calibrate=False)
     known = [example.text for example in examples()]
-    # Places that the model has never seen: one in many sentences, and two that are rarer.
-    places = ["سرونک"] * 10 + ["گلستانک", "ونداده"] * 3
+    # Ten sentences about one unknown place, and one about another that looks much the same.
+    places = ["ونداده"] * 10 + ["وندابه"]
     hosts = [text for text in known if "تهران" in text or "شیراز" in text][: len(places)]
     doubtful = [re.sub("تهران|شیراز", place, text, count=1) for place, text in zip(places, hosts, strict=True)]
     texts = [text for text in known if text not in hosts] + doubtful
 
     def chosen_places(rule):
-        return {places[doubtful.index(texts[at])] for at in choose(tagger, texts, 5, Seen("fa"), rule)}
+        return {places[doubtful.index(texts[at])] for at in choose(tagger, texts, 4, Seen("fa"), rule)}
 
-    assert len(chosen_places(RULE)) > len(chosen_places(RULE._replace(repeat=1)))
+    assert chosen_places(RULE) == set(places) != chosen_places(RULE._replace(repeat=1))
 
 
 def test_people_at_work_together_share_only_what_needs_two_readers(news):

@@ -13,6 +13,7 @@ from .clitics import GRAMMARS
 from .names import ENGLISH, NAME_LABELS, entity_id, name_key, name_keys, parse_entity_id
 
 _CLEAR_LEAD = 3  # times the mentions of the next meaning, which is then most likely a slip of the tagger
+_LEAD_OVER_KNOWN = 10  # accepting a name under all its labels accepts the slips too
 _NEAR = 0.6  # the least similarity of a suggestion
 
 
@@ -86,15 +87,16 @@ def likeliest(typed: str, found: Sequence[Meaning]) -> list[Meaning]:
     found = [each for each in found if each.mentions] or list(found)
     best, *rivals = [each for each in found if each.label in NAME_LABELS] or found
     for rival in rivals:
-        lead = _CLEAR_LEAD if rival.mentions >= 10 or not best.known else 1
-        if rival.known or best.mentions < lead * rival.mentions:
+        lead = _LEAD_OVER_KNOWN if rival.known else _CLEAR_LEAD if rival.mentions >= 10 or not best.known else 1
+        if rival.english or not best.mentions or best.mentions < lead * rival.mentions:
             raise AmbiguousNameError(typed, found)
     return [best, *(each for each in found if each != best)]
 
 
 def spelt(warehouse: Warehouse, typed: str, language: str | None = None) -> list[dict[str, Any]]:
     """The rows of `resolved_keys` for an id, for the name as typed or, failing that, for its longest stem."""
-    select = "SELECT language, tagged_label, entity_key, bare_key, surface, entity, label, status FROM resolved_keys"
+    select = "SELECT language, tagged_label, entity_key, bare_key, surface, entity, label, status, mentions"
+    select += " FROM resolved_keys"
     if (entity := parse_entity_id(typed)) is not None:
         return warehouse.rows(f"{select} WHERE key_id = {entity}")
     keys = {code: key for code in ([language] if language else [*LANGUAGES, ENGLISH]) if (key := name_key(typed, code))}
@@ -142,13 +144,14 @@ def suggest(warehouse: Warehouse, typed: str, *, language: str | None = None, li
         return []
     key = f"CASE language {' '.join(f'WHEN {literal(code)} THEN {literal(key)}' for code, key in keys.items())} END"
     size = len(next(iter(keys.values())).encode())
+    holds = " OR ".join(f"language = '{code}' AND contains(entity_key, {literal(own)})" for code, own in keys.items())
     # Comparing letters is slow, so a large store's rarest names are suggested only if they contain the typed one.
     rows = warehouse.rows(
         f"""SELECT entity, language, bare_key, mentions FROM resolved_keys
         WHERE status IS DISTINCT FROM 'rejected' AND (mentions > 0 OR status IS NOT NULL) AND (
             (mentions > {rare_mentions(warehouse)} OR status IS NOT NULL) AND {key} IS NOT NULL
                 AND strlen(bare_key) BETWEEN {size - 6} AND {size + 6}
-            OR {" OR ".join(f"language = '{code}' AND contains(entity_key, {literal(each)})" for code, each in keys.items())})
+            OR {holds})
         ORDER BY greatest(jaro_similarity(bare_key, {key}), 0.9 * contains(bare_key, {key})::INT)
             + ln(1 + mentions) / 100 DESC
         LIMIT 300"""

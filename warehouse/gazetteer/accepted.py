@@ -29,7 +29,10 @@ def accepted_names(store: Store, language: str) -> list[tuple[str, str]]:
 
 
 def search_names(store: Store, language: str) -> SearchNames:
-    """The accepted names, but for those that the gazetteer knows under two labels."""
+    """The accepted names, but for those that the gazetteer knows under two labels.
+
+    A name that was accepted under all its labels at once is sought under its usual one.
+    """
     gazetteer, accepted = _accepted(store, language)
     if not gazetteer:
         return SearchNames("", [], frozenset())
@@ -38,11 +41,19 @@ def search_names(store: Store, language: str) -> SearchNames:
         if name.language == language:
             found = labels.setdefault(name.key, set())
             if gazetteer.status(name) != REJECTED:
-                found.add(gazetteer.root(name).label)
-    clear = {Sought(name.key, gazetteer.spellings[name], label) for name, label in accepted.items()}
+                found.add(_label(gazetteer, name))
+    clear = {Sought(name.key, gazetteer.spellings[name], _label(gazetteer, name)) for name in accepted}
     sought = sorted(each for each in clear if len(labels[each.key]) == 1)
     digest = hashlib.sha256(json.dumps(sought).encode()).hexdigest()
     return SearchNames(digest[:12] if sought else "", sought, frozenset(labels))
+
+
+def _label(gazetteer: Gazetteer, name: Name) -> str:
+    decision = gazetteer.decided.get(name)
+    if decision and decision.action == "accept" and decision.to_label:
+        usual = name._replace(label=decision.to_label)
+        name = name if gazetteer.status(usual) == REJECTED else usual
+    return gazetteer.root(name).label
 
 
 def _accepted(store: Store, language: str) -> tuple[Gazetteer | None, dict[Name, str]]:

@@ -35,7 +35,10 @@ def accept(
         if not label:  # which would otherwise take back a relabelling
             gazetteer = Gazetteer.of(store)
             labels = [each for each in labels if not gazetteer.is_relabelled(Name(language, each, about.key))] or labels
-        return [about.decision("accept", each) for each in labels] + details(about, labels, "", english, outlet)
+        usual = labels[0] if len(labels) > 1 else ""  # for mentions that the model missed
+        return [about.decision("accept", each, to_label=usual) for each in labels] + details(
+            about, labels, "", english, outlet
+        )
 
     return record(store, decide, who)
 

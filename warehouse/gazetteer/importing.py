@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...errors import HewalError
 from ...text.languages import find_language
-from ...text.tables import read_table
+from ...text.tables import BadRow, Columns, read_table, scan_table
 from ..database import Warehouse
 from ..entities.names import ENGLISH, Name
 from ..store import Store
@@ -33,14 +33,14 @@ def import_file(
 ) -> Change:
     """`language` and `label` serve the rows that have none. A row that says what is already so changes nothing.
 
-    A list without statuses accepts its names. Where some rows have one, a row that has nothing but a name is undecided.
+    A list with no status column accepts its names. In one that has it, a row with nothing but a name is undecided.
     """
     rows: dict[int, Entry] = {}
     for line, cells in read_table(path, _COLUMNS, ["name"]):
         if len(rows) == MOST_ROWS:
             raise HewalError(f"{path} has more than {MOST_ROWS:,} rows: import it in parts.")
         rows[line] = Entry(**{field: _unguarded(cell) for field, cell in cells.items()})
-    if any(row.status for row in rows.values()):
+    if any(row.status for row in rows.values()) or (rows and _has_status_column(path)):
         rows = {line: row for line, row in rows.items() if any(row[Entry._fields.index("status") :])}
 
     def decide(_: Warehouse) -> list[Decision]:
@@ -63,6 +63,11 @@ def import_file(
         return _effective(sorted(made, key=_phase), gazetteer)
 
     return record(store, decide, who)
+
+
+def _has_status_column(path: Path) -> bool:
+    first = next(iter(scan_table(path, Columns(_COLUMNS, ["name"]))))
+    return not isinstance(first, BadRow) and any(each.strip().lower() in _COLUMNS["status"] for each in first.original)
 
 
 def _unguarded(cell: str) -> str:

@@ -1,10 +1,11 @@
 """Which name and labels a decision is about."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from ...errors import HewalError
 from ...text.languages import find_language
-from ..database import Warehouse
+from ..database import Row, Warehouse
 from ..entities import lookup
 from ..entities.names import name_key, parse_entity_id
 from .history import Decision
@@ -16,7 +17,7 @@ class Subject(NamedTuple):
     language: str
     name: str
     key: str
-    labels: list[str]  # under which the store or the gazetteer has it
+    labels: list[str]  # under which the store or the gazetteer has it, the most mentioned first
 
     def decision(self, action: str, label: str | None, **details: str) -> Decision:
         return Decision(action, self.language, self.name, self.key, label)._replace(**details)
@@ -61,11 +62,18 @@ def subject(
     # A name that the store lacks may end as a clitic does: ئارام کەریمی (Aram Karimi) is not ئارام کەریم (Aram Karim).
     unseen = all(name_key(row["entity_key"], language) != key for row in rows)
     if bare != key and (exact or (unseen and len(key) - len(bare) < 2)):
-        return Subject(language, name, key, [] if unseen else sorted({row["tagged_label"] for row in rows}))
+        return Subject(language, name, key, [] if unseen else _labels(rows))
     if bare != key:
         rows = lookup.spelt(warehouse, bare, language)
         name = rows[0]["surface"]
-    return Subject(language, name, bare, sorted({row["tagged_label"] for row in rows}))
+    return Subject(language, name, bare, _labels(rows))
+
+
+def _labels(rows: list[Row]) -> list[str]:
+    mentions: Counter[str] = Counter()
+    for row in rows:
+        mentions[row["tagged_label"]] += row["mentions"]
+    return sorted(mentions, key=lambda label: (-mentions[label], label))
 
 
 def _unseen(language: str, name: str, key: str) -> Subject:
