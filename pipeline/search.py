@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import compress
+from itertools import compress, islice, product
 
 import numpy as np
 
@@ -15,12 +15,13 @@ from ..text.tokens import Tokens
 from ..text.words import Words
 from ..warehouse.entities.clitics import GRAMMARS, SHORTEST_STEM
 from ..warehouse.entities.lexicon import lexicon
-from ..warehouse.entities.names import name_keys
+from ..warehouse.entities.names import name_words
 from ..warehouse.gazetteer.accepted import Sought, search_names
 from ..warehouse.store import Store
 
 # A shorter name is split only where its accepted spelling is: بهنام (Behnam) is not به نام (by the name of).
 _SPLITS_ANYWHERE = 7
+_MOST_PHRASES = 16  # of one name
 _PUNCTUATED = re.compile(rf"[^\w\s{ZWNJ}]").search
 
 
@@ -36,16 +37,15 @@ class NameSearch:
         self._most_words = np.full(len(self._sought), np.iinfo(np.int32).max)
         self._ending_in: dict[str, list[int]] = defaultdict(list)  # the names that a word could be the last of
 
-        spelt = [name.spelling.replace(ZWNJ, " ").split() if language == "fa" else name.spelling.split()
-                 for name in self._sought]  # fmt: skip
-        pieces = iter(name_keys([word for each in spelt for word in each], language))
         forms: dict[str, int] = {}
-        for number, (name, each) in enumerate(zip(self._sought, spelt, strict=True)):
-            forms[" ".join([next(pieces) for _ in each])] = number
+        spelt = name_words([name.spelling for name in self._sought], language)
+        for number, (name, pieces) in enumerate(zip(self._sought, spelt, strict=True)):
+            phrases = _with_ezafes(pieces) if language == "fa" else [" ".join(pieces)]
+            forms |= dict.fromkeys(phrases, number)
             if len(name.key) >= _SPLITS_ANYWHERE:
                 forms |= dict.fromkeys(_splits(name.key, f"و{self._grammar.doubled}"), number)
             elif not self._punctuated[number]:
-                self._most_words[number] = len(each)
+                self._most_words[number] = max(len(phrase.split()) for phrase in phrases)
             another_name = name.label == "PER" and name.key[-1] in self._grammar.not_for_people
             if len(name.key) >= SHORTEST_STEM and not another_name:
                 for start in range(len(name.key) - 1):
@@ -98,6 +98,12 @@ def _unambiguous(names: list[Sought], language: str, common_words: np.ndarray) -
 
 def _hashes(keys: Collection[str]) -> np.ndarray:
     return Words.of("".join(f"{key} " for key in keys)).hashes
+
+
+def _with_ezafes(words: list[str]) -> list[str]:
+    """With and without the lone ی that Farsi may write after a word's final ه."""
+    choices = [(word, f"{word} ی") if word.endswith("ه") else (word,) for word in words[:-1]]
+    return [" ".join([*chosen, *words[-1:]]) for chosen in islice(product(*choices), _MOST_PHRASES)]
 
 
 def _splits(key: str, doubled: str) -> Iterator[str]:

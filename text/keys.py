@@ -4,10 +4,13 @@ import re
 from collections.abc import Sequence
 
 from .languages import find_language
+from .spelling import ZWNJ
 
 # Punctuation stays only between digits, where 2.5 is not 25.
 _PUNCTUATION = re.compile(r"[^\w\n %$€£+&](?:(?<!\d.)|(?!\d))")
 _DOUBLED_VAV = re.compile("وو+")  # رووسیا and روسیا (Russia); داوود and داود (David)
+# Farsi may spell out the ezafe (of) after a final heh, as a yeh that stands alone: قوه‌ی قضائیه (the judiciary).
+_LONE_EZAFE = {"fa": re.compile("ه +ی(?![^ ])")}
 
 
 def entity_keys(surfaces: Sequence[str], language: str) -> list[str]:
@@ -17,7 +20,21 @@ def entity_keys(surfaces: Sequence[str], language: str) -> list[str]:
     lines = " \n ".join(surfaces)
     if lines.count("\n") >= len(surfaces):
         lines = " \n ".join(surface.replace("\n", " ") for surface in surfaces)
-    return _DOUBLED_VAV.sub("و", word_keys(lines, language).replace(" ", "")).split("\n")
+    return _DOUBLED_VAV.sub("و", _spaced_keys(lines, language).replace(" ", "")).split("\n")
+
+
+def key_words(surfaces: Sequence[str], language: str) -> list[list[str]]:
+    """The key of each surface, word by word."""
+    lines = " \n ".join(" ".join(surface.split()) for surface in surfaces)
+    return [line.split() for line in _spaced_keys(lines, language).split("\n")] if surfaces else []
+
+
+def _spaced_keys(lines: str, language: str) -> str:
+    rules = find_language(language)
+    if ZWNJ in rules.separators:
+        lines = lines.replace(ZWNJ, " ")
+    keys = word_keys(lines.replace("\N{NO-BREAK SPACE}", " "), language)
+    return _LONE_EZAFE[rules.code].sub("ه", keys) if rules.code in _LONE_EZAFE else keys
 
 
 def word_keys(words: str, language: str) -> str:

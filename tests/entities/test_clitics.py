@@ -83,6 +83,7 @@ def test_one_or_two_yehs_make_one_name_in_its_usual_spelling():
 def test_farsi_loses_its_ezafe_but_keeps_surnames_and_adjectives():
     places = names("LOC", {"آمریکای": 1, "آمریکاست": 1, "تهران": 9, "تهرانی": 1}, "fa")
     assert places == {"آمریکای": "آمریکا", "آمریکاست": "آمریکا", "تهران": "تهران", "تهرانی": "تهرانی"}
+    assert names("LOC", {"کرمانشاه": 9, "کرمانشاهی": 1}, "fa")["کرمانشاهی"] == "کرمانشاهی"
     assert names("PER", {"خسرو": 9, "خسروی": 1}, "fa")["خسروی"] == "خسروی"
 
 

@@ -19,6 +19,11 @@ def test_spellings_clitics_and_languages_make_one_entity(store):
     assert rows(store, "SELECT DISTINCT english FROM entity_mentions") == [("Erbil",)]
 
 
+def test_a_written_ezafe_is_no_part_of_a_farsi_name(store):
+    add(store, *each("LOC", "زرین تپه\N{ZERO WIDTH NON-JOINER}ی", "زرين تپه ي"), language="fa")
+    assert counts(store) == {"زرین تپه": 2}
+
+
 def test_the_same_spelling_in_two_languages_is_no_link(store):
     add(store, "[کردستان LOC] [سلێمانی LOC] [رامان PER]")
     add(store, "[کردستان LOC] [سلیمانی PER] [رامان PER]", language="fa")

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from hewal.models import load
 from hewal.pipeline.search import NameSearch
 from hewal.text.spelling import ZWNJ
 from hewal.text.tokens import tokenise
+from hewal.text.words import Words
 from hewal.warehouse.articles import Articles
 from hewal.warehouse.gazetteer import actions
 from tests.conftest import article, hewal
@@ -48,6 +48,8 @@ def test_an_accepted_name_is_found_in_old_articles_until_it_is_undone(store):
         ("fa", "زرین کوه نو", f"از زرين{ZWNJ}كوه نو تا زرینکوه نو", [f"زرين{ZWNJ}كوه نو", "زرینکوه نو"]),
         ("fa", "زرین کوه", "زرین کوهستان، زرین\nکوه و زرین، کوه", []),  # a longer word, two lines, a list
         ("fa", "بهنامک", "به نامک و «بهنامک»", ["بهنامک"]),  # a short name is not sought across words
+        ("fa", "خانه زر", f"خانه{ZWNJ}ی زر و خانه زر", [f"خانه{ZWNJ}ی زر", "خانه زر"]),  # a written ezafe
+        ("fa", "خانه ی زرین تپه", "خانه زرین تپه", ["خانه زرین تپه"]),
         ("fa", "امروز", "امروز باران بارید", []),  # today
         ("ckb", "زێرینتۆپ", "لە زێڕینتۆپەوە بۆ زێرینتۆپخانە", ["زێڕینتۆپەوە"]),
         ("ckb", "یەکێتیی یاری زێرین", "یەکێتی یاریی زێرینیشەوە", ["یەکێتی یاریی زێرینیشەوە"]),
@@ -62,5 +64,6 @@ def test_a_name_is_sought_as_whole_words_in_any_spelling_unless_it_is_a_common_w
 ):
     actions.accept(store, name, language, "PER")
     actions.accept(store, "بهنامک زرینکوهی", "fa", "ORG")
-    spans = NameSearch(store, language, load(language).crf.common_words).find(tokenise([text], language)).table()
+    common_words = Words.of("امروز سنوری ").hashes
+    spans = NameSearch(store, language, common_words).find(tokenise([text], language)).table()
     assert spans["surface"].to_pylist() == expected

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hewal.errors import HewalError
-from hewal.text.keys import entity_key, entity_keys
+from hewal.text.keys import entity_key, entity_keys, key_words
 from hewal.text.languages import find_language
 from hewal.text.spelling import ZWNJ
 from tests.text.spellings import SPELLINGS
@@ -26,6 +26,26 @@ def test_every_ordinary_spelling_has_one_key(spelling, language, name):
 
 def test_spacing_variants_share_a_key():
     assert len(set(entity_keys(["خرم آباد", f"خرم{ZWNJ}آباد", "خرمآباد"], "fa"))) == 1
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("joint", [ZWNJ, " ", f"{ZWNJ} "])
+def test_a_farsi_ezafe_after_a_final_heh_changes_no_key(spelling, joint):
+    for name in ("قوه قضائیه", "روسیه"):  # the judiciary, Russia
+        written = SPELLINGS[spelling](name.replace("ه", f"ه{joint}ی", 1))
+        assert entity_key(written, "fa") == entity_key(name, "fa")
+
+
+def test_a_yeh_that_is_no_lone_ezafe_stays():
+    # Kermanshahi, Korean, Yazd University, and an initial that follows no heh
+    names = ["کرمانشاهی", f"کره{ZWNJ}ای", "دانشگاه یزد", "حزب ی"]
+    assert entity_keys(names, "fa") == ["کرمانشاهی", "کرهای", "دانشگاهیزد", "حزبی"]
+    assert entity_key("هەڵەبجە ی", "ckb") == entity_key("هەڵەبجەی", "ckb")
+
+
+def test_a_key_can_be_had_word_by_word():
+    assert key_words([f"خانه{ZWNJ}ی خرم{ZWNJ}آباد", "«»"], "fa") == [["خانه", "خرم", "اباد"], []]
+    assert key_words([f"هه{ZWNJ}ولێری\nنوێ"], "ckb") == [["هەولێری", "نوێ"]]
 
 
 def test_each_language_has_its_own_rules():

@@ -90,9 +90,9 @@ GRAMMARS = {
         ],
         doubled="ی",  # یەکێتیی ئەورووپا and یەکێتی ئەورووپا (European Union)
     ),
-    # After a consonant, ی makes an adjective or a surname: تهرانی (Tehrani) is not تهران.
+    # After a consonant, ی makes an adjective or a surname: کرمانشاهی (Kermanshahi) is not کرمانشاه.
     "fa": Grammar(
-        slots=[{"او": ["ی", "ست"], "ه": ["ی"]}],  # of, is
-        not_for_people="وه",  # خسروی (Khosravi) is not خسرو (Khosrow)
+        slots=[{"او": ["ی", "ست"]}],  # of, is
+        not_for_people="و",  # خسروی (Khosravi) is not خسرو (Khosrow)
     ),
 }

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from ...errors import HewalError
 from ...text.languages import LANGUAGES
-from ...text.spelling import ZWNJ
 from ..database import Warehouse
 from ..literals import literal
 from .clitics import GRAMMARS
-from .names import ENGLISH, NAME_LABELS, entity_id, name_key, name_keys, parse_entity_id
+from .names import ENGLISH, NAME_LABELS, entity_id, name_key, name_words, parse_entity_id
 
 _CLEAR_LEAD = 3  # times the mentions of the next meaning, which is then most likely a slip of the tagger
 _LEAD_OVER_KNOWN = 10  # accepting a name under all its labels accepts the slips too
@@ -187,11 +186,8 @@ def _longer_names(warehouse: Warehouse, meaning: Meaning) -> list[int]:
             f"""SELECT entity, surface FROM resolved_keys WHERE language = '{language}' AND mentions > 0 AND {live}
             AND label IN {labels} AND ({" OR ".join(f"contains(bare_key, {literal(key)})" for key in shortest)})"""
         )
-        split = [(row["surface"].replace(ZWNJ, " ") if language == "fa" else row["surface"]).split() for row in rows]
-        words = list({word for each in split for word in each})
-        key_of = dict(zip(words, name_keys(words, language), strict=True))
-        for row, each in zip(rows, split, strict=True):
-            if _has_words([key_of[word] for word in each], keys[language], language):
+        for row, words in zip(rows, name_words([row["surface"] for row in rows], language), strict=True):
+            if _has_words(words, keys[language], language):
                 longer.add(row["entity"])
     return sorted(longer - {meaning.entity})
 

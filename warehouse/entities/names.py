@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...text.keys import entity_keys
+from ...text.keys import entity_keys, key_words
 from ..keys import key_id
 from .clitics import GRAMMARS
 
@@ -32,6 +32,11 @@ def name_keys(spellings: Sequence[str], language: str) -> list[str]:
         plain = (unicodedata.normalize("NFKD", each.strip().casefold()).replace("&", "and") for each in spellings)
         return [_ENGLISH_NOISE.sub("", each) for each in plain]
     return list(map(GRAMMARS[language].fold, entity_keys(spellings, language)))
+
+
+def name_words(spellings: Sequence[str], language: str) -> list[list[str]]:
+    """The keys of each name's words."""
+    return [list(map(GRAMMARS[language].fold, words)) for words in key_words(spellings, language)]
 
 
 def name_key(spelling: str, language: str) -> str:

@@ -7,9 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...text.spelling import ZWNJ
 from .clitics import GRAMMARS
-from .names import name_keys
+from .names import name_keys, name_words
 
 _LONGEST_SURNAME = 3  # words: احمدی نژاد (Ahmadinejad) has two
 
@@ -63,8 +62,7 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
         own = people.filter(pc.equal(people["language"].cast(pa.string()), pa.scalar(language)))
         rows_by_form: dict[str, list[int]] = {}
         bearers: dict[str, list[int]] = defaultdict(list)  # of each surname
-        # In Sorani a non-joiner is part of an old spelling of ە, and no word's end.
-        names = [(each.replace(ZWNJ, " ") if language == "fa" else each).split() for each in own["surface"].to_pylist()]
+        names = name_words(own["surface"].to_pylist(), language)
         openers = Counter(words[0] for words in names if len(words) > 1)
         for row, key, words in zip(own["row"].to_pylist(), own["entity_key"].to_pylist(), names, strict=True):
             key = grammar.fold(key)

@@ -31,6 +31,7 @@ QUICK_TO_READ: dict[str, Any] = {
     "write_statistics": ["status", "family"],
 }
 _TODAYS_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "ھ": "ه", TATWEEL: ""}
+_LAST_EZAFE = f"ه[ {ZWNJ}]+[یيى]$"  # which a Farsi key leaves out
 
 
 def build(
@@ -111,11 +112,13 @@ def _alone(keys: pa.Table) -> pa.Table:
 
 
 def _tidy_names(table: pa.Table) -> pa.Array:
-    """Names are shown in today's letters, so that they can be typed into a query."""
+    """Names are shown bare and in today's letters, so that they can be typed into a query."""
     names = pc.coalesce(table["name"], table["surface"]).combine_chunks()
     old_sorani = pc.and_(pc.equal(table["language"], "ckb").combine_chunks(), pc.match_substring(names, f"ه{ZWNJ}"))
-    untidy = pc.or_(old_sorani, pc.match_substring_regex(names, f"[{''.join(_TODAYS_LETTERS)}]"))
+    untidy = pc.or_(old_sorani, pc.match_substring_regex(names, f"[{''.join(_TODAYS_LETTERS)}]|{_LAST_EZAFE}"))
     names = names.filter(untidy)
+    farsi = pc.equal(table["language"], "fa").combine_chunks().filter(untidy)
+    names = pc.if_else(farsi, pc.replace_substring_regex(names, _LAST_EZAFE, "ه"), names)
     names = pc.if_else(
         old_sorani.filter(untidy), pc.replace_substring_regex(names, f"ه(?:{ZWNJ}|( |$))", r"ە\1"), names
     )
