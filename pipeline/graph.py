@@ -1,6 +1,7 @@
 """The Beam pipeline, and the runners that it runs on."""
 
 import argparse
+import logging
 from collections.abc import Sequence
 
 from ..errors import HewalError
@@ -11,8 +12,6 @@ from .quiet import quietly
 with quietly():
     import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
-
-_DASK_RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam has no short name for it
 
 
 class TagSegments(beam.PTransform):
@@ -33,16 +32,15 @@ def is_local(beam_options: Sequence[str]) -> bool:
     return _runner(beam_options).startswith(("fnapi", "direct"))
 
 
-@quietly()
 def run_pipeline(tasks: list[Task], workers: int, beam_options: Sequence[str]) -> None:
-    if is_local(beam_options):
-        # DirectRunner would download a program first. In memory, FnApiRunner runs threads and opens no port.
-        flags = [f"--direct_num_workers={min(workers, len(tasks))}", *beam_options, "--runner=FnApiRunner"]
-        _pipeline(tasks, flags).run().wait_until_finish()
-    elif _runner(beam_options).startswith("dask"):
+    if _runner(beam_options).startswith("dask"):
         _run_on_dask(tasks, beam_options)
+    elif any(option.startswith("--dask_") for option in beam_options):
+        raise HewalError("The --dask options have no effect without --runner=DaskRunner: add it.")
+    elif is_local(beam_options):
+        _run_locally(tasks, workers, beam_options)
     else:
-        _pipeline(tasks, beam_options).run().wait_until_finish()
+        _run_elsewhere(tasks, beam_options)
 
 
 def _pipeline(tasks: list[Task], flags: Sequence[str]) -> beam.Pipeline:
@@ -60,8 +58,39 @@ def _runner(beam_options: Sequence[str]) -> str:
     return parser.parse_known_args(beam_options)[0].runner.rpartition(".")[2].lower()
 
 
+def _run_locally(tasks: list[Task], workers: int, beam_options: Sequence[str]) -> None:
+    _warn_of_unknown(beam_options)
+    # DirectRunner would download a program first. In memory, FnApiRunner runs threads and opens no port.
+    flags = [f"--direct_num_workers={min(workers, len(tasks))}", *beam_options, "--runner=FnApiRunner"]
+    with quietly():
+        _pipeline(tasks, flags).run().wait_until_finish()
+
+
+def _run_elsewhere(tasks: list[Task], beam_options: Sequence[str]) -> None:
+    """Beam's logs stay on, since only they can explain such a runner's failure."""
+    pipeline = _pipeline(tasks, beam_options)
+    try:
+        pipeline.run().wait_until_finish()
+    except HewalError:
+        raise
+    except Exception as error:  # each runner has errors of its own
+        raise HewalError(f"{type(pipeline.runner).__name__} failed: {error}") from error
+
+
+def _warn_of_unknown(beam_options: Sequence[str]) -> None:
+    """Beam drops a mistyped option, and `quietly` would hide that it did."""
+    if not beam_options:
+        return
+    with quietly():
+        options = PipelineOptions(list(beam_options))
+        unknown = options.get_all_options(retain_unknown_options=True).keys() - options.get_all_options()
+    for name in sorted(unknown):
+        logging.getLogger(__name__).warning("Beam ignores --%s, which is not one of its options.", name)
+
+
 def _run_on_dask(tasks: list[Task], beam_options: Sequence[str]) -> None:
     try:
+        from apache_beam.runners.dask import dask_runner
         from distributed import KilledWorker
         from distributed.client import FutureCancelledError
     except ImportError as error:
@@ -69,18 +98,28 @@ def _run_on_dask(tasks: list[Task], beam_options: Sequence[str]) -> None:
     given = {option.partition("=")[0] for option in beam_options}
     if not given & {"--dask_client_address", "--dask_scheduler_file"}:
         raise HewalError("Name the Dask scheduler with --dask_client_address=tcp://HOST:PORT.")
+    _warn_of_unknown(beam_options)
     # By default 128 elements share a partition, and a small job runs on one worker.
     partitions = [] if "--dask_npartitions" in given else ["--dask_partition_size=1"]
-    pipeline = _pipeline(tasks, [*partitions, *beam_options, f"--runner={_DASK_RUNNER}"])
+    runner = f"--runner={dask_runner.__name__}.DaskRunner"  # Beam has no short name for it
+    try:
+        _finish_on_dask(tasks, [*partitions, *beam_options, runner])
+    except KilledWorker as error:
+        raise HewalError("One segment ended every Dask worker that tried it: give the workers more memory.") from error
+    except FutureCancelledError as error:
+        raise HewalError("The Dask scheduler went away: run `hewal tag` again to do what is left.") from error
+
+
+@quietly()
+def _finish_on_dask(tasks: list[Task], flags: Sequence[str]) -> None:
+    pipeline = _pipeline(tasks, flags)
     try:
         result = pipeline.run()
     except (OSError, ValueError) as error:
         raise HewalError(f"The Dask scheduler can't be reached: {error}.") from error
     try:
         result.wait_until_finish()
-    except KilledWorker as error:
-        raise HewalError("One segment ended every Dask worker that tried it: give the workers more memory.") from error
-    except FutureCancelledError as error:
-        raise HewalError("The Dask scheduler went away: run `hewal tag` again to do what is left.") from error
+    except OSError as error:
+        raise HewalError(f"A Dask worker can't read or write the store: {error}") from error
     finally:
         result.client.close()  # pyright: ignore[reportAttributeAccessIssue]  # DaskRunner never does

@@ -74,7 +74,7 @@ def test_running_workers_get_a_new_model_and_new_names(working, store, tmp_path)
 def test_a_workers_error_reaches_the_operator(working, store):
     Articles(store).add(news(0, 5))
     (store.root / "mentions").symlink_to(store.root / "unmounted")
-    with pytest.raises((HewalError, OSError), match="mentions"):
+    with pytest.raises(HewalError, match=r"worker can.t read or write the store.*mentions"):
         tag(store, beam_options=working.options)
 
 
