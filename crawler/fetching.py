@@ -32,6 +32,9 @@ _CHALLENGE = re.compile(
     rb"__arcsjs|Transferring to the website|_cf_chl_opt|<title>Just a moment|Incapsula incident ID|captcha-delivery"
 )
 
+_CUT_SHORT = "the answer was cut short"
+_CLOSED = re.compile(rb"</(?:\w+:)?(?:html|body|rss|feed|RDF|urlset|sitemapindex)\s*>", re.IGNORECASE)
+
 
 class Fetcher:
     def __init__(self, plan: Plan, engine: ExecutionEngine) -> None:
@@ -81,14 +84,20 @@ class Fetcher:
         return Protego.parse(response.body[:_ROBOTS_READ].decode("utf-8-sig", errors="replace"))
 
     async def _with_retries(self, url: str, max_bytes: int) -> Response:
-        for attempt in range(ATTEMPTS - 1):
+        sizes: list[int] = []  # of answers that seem cut short; one that always ends there is only sloppy
+        attempt = 0
+        while True:
+            attempt += 1
             try:
-                return await self._download(url, max_bytes)
+                response = await self._download(url, max_bytes)
+                sizes.append(len(response.body))
+                if not _seems_cut_short(response) or sizes.count(len(response.body)) == ATTEMPTS:
+                    return response
+                raise PageError("network", _CUT_SHORT)
             except PageError as error:
-                if error.reason not in MOMENTARY:
+                if error.reason not in MOMENTARY or attempt == ATTEMPTS:
                     raise
-            await asyncio.sleep(min(max(self.delay, 0.05), 5) * 2**attempt)
-        return await self._download(url, max_bytes)
+            await asyncio.sleep(min(max(self.delay, 0.05), 5) * 2 ** (attempt - 1))
 
     async def _download(self, url: str, max_bytes: int) -> Response:
         await self._wait_for_turn()
@@ -127,6 +136,13 @@ def _is_challenge(response: Response) -> bool:
     return len(body) < 64_000 and bool(_CHALLENGE.search(body)) and not re.search(rb"og:title|<article|<rss", body)
 
 
+def _seems_cut_short(response: Response) -> bool:
+    """Where no length was sent, a broken connection looks like the page's end. Only its closing tags can tell."""
+    body = response.body
+    unframed = "partial" in response.flags and response.status == 200
+    return unframed and body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and not _CLOSED.search(body)
+
+
 def _retry_after(response: Response) -> float:
     written, now = (response.headers.get("Retry-After") or b"").decode("latin-1").strip(), time.time()
     with suppress(ValueError, OverflowError):
@@ -147,7 +163,7 @@ def _network_cause(error: Exception) -> str:
         return "the site's TLS certificate can't be verified"
     if "refused" in said:
         return "connection refused"
-    return "the answer was cut short" if "dataloss" in said else f"the connection failed ({str(error)[:120]})"
+    return _CUT_SHORT if "dataloss" in said else f"the connection failed ({str(error)[:120]})"
 
 
 def _is_loopback(url: str) -> bool:

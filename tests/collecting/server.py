@@ -25,6 +25,7 @@ class Answer(NamedTuple):
     body: str | bytes = ""
     headers: tuple = ()
     cut_short: bool = False
+    with_length: bool = True
 
 
 def redirect(location):
@@ -76,9 +77,10 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(answer.status)
         headers = {"Content-Type": "text/html; charset=utf-8", "Content-Length": len(body), **dict(answer.headers)}
         for name, value in headers.items():
-            self.send_header(name, str(value))
+            if answer.with_length or name != "Content-Length":
+                self.send_header(name, str(value))
         self.end_headers()
-        self.close_connection = answer.cut_short
+        self.close_connection = answer.cut_short or not answer.with_length
         with suppress(OSError):
             self.wfile.write(body[: len(body) // 2] if answer.cut_short else body)
 

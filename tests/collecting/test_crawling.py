@@ -120,6 +120,18 @@ def test_bad_pages_are_counted_and_the_rest_stored(store, serve, tmp_path):
     assert not elsewhere.requests and not outcome.failure
 
 
+def test_a_page_sent_with_no_length_is_believed_only_when_it_is_whole(store, serve):
+    pages = news([1, 2, 3])
+    one, two, three = (pages[f"/news/{number}/slug"] for number in (1, 2, 3))
+    pages["/news/1/slug"] = Answer(200, one, with_length=False)
+    pages["/news/2/slug"] = [Answer(200, each, with_length=False) for each in (two[: two.index("شیراز")], two)]
+    pages["/news/3/slug"] = Answer(200, three.removesuffix("</body></html>"), with_length=False)  # valid HTML
+    server = serve(pages)
+    crawl_mehr(store, server)
+    assert sorted(article["text"] for article in stored(store)) == ["\n".join(story(n).paragraphs) for n in (1, 2, 3)]
+    assert [server.requests.count(f"/news/{number}/slug") for number in (1, 2, 3)] == [1, 2, ATTEMPTS]
+
+
 def test_a_failing_source_says_why_and_stops_no_other(store, serve):
     with Server({}) as closed:
         pass
@@ -257,7 +269,8 @@ def test_a_flaky_crawl_that_is_killed_twice_stores_every_article_once(store, ser
         def answer():
             if chance.random() >= 0.05:
                 return page
-            faults.append(chance.choice([429, 503, Answer(200, page, cut_short=True)]))
+            cut = Answer(200, page, cut_short=True, with_length=chance.random() < 0.5 or not page.startswith("<"))
+            faults.append(chance.choice([429, 503, cut]))
             return faults[-1]
 
         return answer
