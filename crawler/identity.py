@@ -2,14 +2,16 @@
 
 import hashlib
 import unicodedata
+from functools import lru_cache
 from urllib.parse import SplitResult
 
+from ..text.farsi import normalise
 from ..text.spelling import latin_digits
 from .addresses import canonical, host_of, split
 from .sources import BUILT_IN
 
 _BY_HOST = {host: source for source in BUILT_IN.values() for host in source.hosts}
-_BY_NAME = {name.casefold(): source for source in BUILT_IN.values() for name in (source.name, *source.own_names)}
+_BY_NAME = {normalise(name.casefold()): each for each in BUILT_IN.values() for name in (each.name, *each.own_names)}
 
 
 def article_id(
@@ -27,10 +29,12 @@ def article_id(
     return hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=10).hexdigest()
 
 
+@lru_cache(maxsize=256)
 def source_name(name: str) -> str:
-    """One spelling for a source: `ISNA` and `ایسنا` are `isna`."""
-    folded = name.strip().casefold()
-    return _BY_NAME[folded].name if folded in _BY_NAME else folded
+    """One spelling for a source: `ISNA` and `ایسنا`, on any keyboard, are `isna`."""
+    folded = unicodedata.normalize("NFKC", name).strip().casefold()
+    built_in = _BY_NAME.get(normalise(folded))
+    return built_in.name if built_in else folded
 
 
 def _names_a_page(url: SplitResult) -> bool:

@@ -26,9 +26,13 @@ _UNSEEN_STYLE = re.compile(r"display:\s*none")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 _BLANK = f" \N{ZERO WIDTH SPACE}{ZWNJ}{INVISIBLE}"
 
+# By default, lxml calls Python to choose a class for every element that it hands out.
+_ONE_CLASS = etree.ElementDefaultClassLookup(HtmlElement, html.HtmlComment, html.HtmlProcessingInstruction)
+
 
 def parse(page: str) -> HtmlElement:
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, collect_ids=False)
+    parser.set_element_class_lookup(_ONE_CLASS)
     root = etree.fromstring(page.encode(errors="replace").replace(b"\0", b""), parser)
     # Past its limit, the parser drops the rest of the page without raising.
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log.filter_from_fatals()):

@@ -16,6 +16,7 @@ MAX_ELEMENTS = 20_000
 MAX_DEPTH = 200
 _SHORTEST_STORY = 50  # characters; to reach this many, it pads a news flash with whatever else the page has
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml reads these, but refuses to write them
+_NEVER_THE_BODY = ("figure", "figcaption", "nav", "aside", "footer", "h1", "style", "svg", "select")
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (MAX_DEPTH + 1)})")
 
 
@@ -30,10 +31,10 @@ def find_body(root: HtmlElement, description: str) -> list[str]:
     root = copy.deepcopy(root)
     for streamed in select(root, 'div[hidden][id^="S:"]'):  # React shows these once its scripts have run
         del streamed.attrib["hidden"]
-    for element in root.iter():
-        element.text, element.tail = (text and _NOT_XML.sub(" ", text) for text in (element.text, element.tail))
-    for element in select(root, "figure, figcaption, nav, aside, footer, h1"):
-        element.drop_tree()
+    etree.strip_elements(root, *_NEVER_THE_BODY, with_tail=False)
+    if _NOT_XML.search(root.text_content()):
+        for element in root.iter():
+            element.text, element.tail = (text and _NOT_XML.sub(" ", text) for text in (element.text, element.tail))
     shown = set(paragraphs(root))
     links = {one_line(link.text_content()) for link in root.iter("a")} - shown
     options = Extractor(comments=False, precision=True)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hewal.crawler.extraction.boilerplate import strip_boilerplate
-from hewal.crawler.identity import article_id
+from hewal.crawler.identity import article_id, source_name
 from hewal.crawler.sources import BUILT_IN
 
 
@@ -41,6 +41,11 @@ def test_ids_never_change_and_an_outlets_own_id_needs_no_url():
         == "765999ed46bc9d96c1d9"
     )
     assert article_id("a", text="one  two\n") == article_id("b", text="one two")
+
+
+def test_a_source_has_one_name_however_it_is_typed():
+    assert {source_name(name) for name in (" ISNA", "ایسنا", "ايسنا", "ｉｓｎａ")} == {"isna"}
+    assert source_name("Caf\N{LATIN SMALL LETTER E WITH ACUTE}") == source_name("Cafe\N{COMBINING ACUTE ACCENT}")
 
 
 @given(st.text(st.characters(), max_size=60), st.sampled_from(["", "http://", "https://www.isna.ir/news/", "//["]))
