@@ -77,8 +77,10 @@ def checked_spans(sentence: Sentence, spans: Iterable[Sequence[Any]]) -> Spans:
     """In order, each once, and without spaces at their ends."""
     text, labels, found = sentence.text, LANGUAGES[sentence.language].labels, set()
     for start, end, label in spans:
-        if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
-            raise HewalError(f"The span from {start!r} to {end!r} doesn't fit a sentence of {len(text)} characters.")
+        if type(start) is not int or type(end) is not int:
+            raise HewalError(f"A span's start and end must be whole numbers without quotes, not {start!r} and {end!r}.")
+        if not 0 <= start < end <= len(text):
+            raise HewalError(f"The span from {start} to {end} doesn't fit a sentence of {len(text)} characters.")
         if label not in labels:
             name = LANGUAGES[sentence.language].name
             raise HewalError(f"{label!r} is not one of {name}'s labels: {', '.join(labels)}.")

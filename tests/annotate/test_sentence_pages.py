@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from hewal.pipeline.run import tag
 from hewal.review import settings
 from hewal.review.verdicts import verdicts
 from tests.annotate.annotator import SENTENCES, names_shown, press, press_in_another_layout, ready, saved, start
@@ -86,11 +87,14 @@ def test_a_mention_is_corrected_from_its_article(page, site, store):
     with page.expect_navigation():
         press(page, "Enter")
     expect(page.locator("article mark")).to_have_text(["ئازاد کەریم", "کۆیە", "ڕانیە"])
-    assert rows(store, "SELECT start_char, surface, label FROM entity_mentions ORDER BY 1") == [
-        (2, "ئازاد کەریم", "PER"),
-        (17, "کۆیە", "LOC"),
-        (27, "ڕانیە", "LOC"),
-    ]
+    query = "SELECT start_char, surface, label, model FROM entity_mentions ORDER BY 1"
+    corrected = [(2, "ئازاد کەریم", "PER", "review"), (17, "کۆیە", "LOC", "review"), (27, "ڕانیە", "LOC", "review")]
+    assert rows(store, query) == corrected
+
+    assert tag(store, workers=1).retagged == 1  # with the shipped model, in place of the marks above
+    page.reload()
+    expect(page.locator("article mark")).to_have_text(["ئازاد کەریم", "کۆیە", "ڕانیە"])
+    assert rows(store, query) == corrected
 
 
 def test_every_sentence_of_an_article_is_reached_by_keys(page, site, store):

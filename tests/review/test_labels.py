@@ -49,7 +49,7 @@ def test_a_label_overrides_every_model_until_it_is_undone(news, tmp_path):
     [
         ("Ava", [(0, 900, "PER")], "doesn't fit"),
         ("Ava", [(-1, 2, "PER")], "doesn't fit"),
-        ("Ava", [("0", 2, "PER")], "doesn't fit"),
+        ("Ava", [("0", 2, "PER")], "whole numbers"),
         ("Ava", [(0, 2, "MISC")], "not one of Farsi's labels"),
         ("Ava", [(0, 9, "PER"), (1, 12, "LOC")], "overlap"),
         (" ", [], "needs a name"),

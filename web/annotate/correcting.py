@@ -4,10 +4,9 @@ from typing import Any
 
 from flask import request
 
-from ...models.examples import Span
 from ...review import corrections
 from ...review.agreement import disagreements
-from ...review.records import Sentence, Spans
+from ...review.records import Sentence
 from ...text.tokens import sentences
 from ..current import store, warehouse
 from .routes import blueprint, for_editor, sender, sent, sent_spans, task_page
@@ -18,7 +17,7 @@ def correct() -> str:
     article_id, field = request.args["article_id"], request.args.get("field", "text")
     position = request.args.get("start", 0, type=int)
     sentence, spans, revision = corrections.sentence_at(store(), article_id, field, position)
-    task = for_editor(sentence, spans if revision else _counted(sentence))
+    task = for_editor(sentence, spans)
     task |= {"article_id": article_id, "field": field, "start": sentence.start, "revision": revision}
     task |= {"language": sentence.language, "at": position - sentence.start}
     return task_page("correct", sentence.language, task=task, around=_neighbours(sentence))
@@ -30,16 +29,6 @@ def save_correction() -> dict[str, Any]:
     language, sentence_id = sent("language", str), sent("id", str)
     corrections.correct(store(), *place, sender(), sent_spans(), sent("revision", int))
     return {"disputed": any(each.sentence.sentence_id == sentence_id for each in disagreements(store(), language))}
-
-
-def _counted(sentence: Sentence) -> Spans:
-    """The names as the article's page shows them: after the gazetteer has rejected and relabelled some."""
-    start, end = sentence.start, sentence.start + len(sentence.text)
-    return tuple(
-        Span(each["start_char"] - start, each["end_char"] - start, each["label"])
-        for each in warehouse().call("article_mentions", wanted=sentence.article_id)
-        if each["field"] == sentence.field and start <= each["start_char"] and each["end_char"] <= end
-    )
 
 
 def _neighbours(sentence: Sentence) -> dict[str, dict[str, Any]]:
