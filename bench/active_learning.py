@@ -92,10 +92,6 @@ def figures(curves: Curves) -> list[tuple[str, str]]:
     ] + [(f"Tokens to reach random's final F1, {name}", saving(*pair)) for name, pair in pairs.items()]
 
 
-def measure(data: Path, work: Path) -> list[tuple[str, str]]:
-    return figures(reported_curves(data))
-
-
 def compare_rules(data: Path) -> list[tuple[str, str]]:
     """Each seed sets its own blocks aside, none of them a test block. Rules are compared at equal tokens."""
     curves = simulate({seed: holdout(_split(data).train, 0.25, seed=100 + seed) for seed in SEEDS}, RIVALS, 4)

@@ -12,7 +12,6 @@ from ..text.tokens import tokenise
 from ..text.words import normalise
 from .copies import Seen
 
-_DOUBTFUL = 0.1
 _FREQUENT = 10  # uses; more would favour sentences for their conjunctions
 
 
@@ -29,7 +28,7 @@ def choose(tagger: Tagger, texts: Sequence[str], count: int, seen: Seen, rule: R
     """The positions of up to `count` sentences, best first: those with the most doubt for each token to read.
 
     The doubt about a word is the chance that its likeliest tag is wrong. It counts for more if the word is frequent,
-    and for less once a chosen sentence has that word, which is what gives variety.
+    and for less once a sentence has been chosen for that word, which is what gives variety.
     """
     if not texts:
         return []
@@ -55,5 +54,5 @@ def choose(tagger: Tagger, texts: Sequence[str], count: int, seen: Seen, rule: R
         elif seen.admit(texts[position]):
             chosen.append(position)
             first, end = parts[position]
-            worth[word_ids[first:end][doubt[first:end] > _DOUBTFUL]] *= rule.repeat
+            worth[word_ids[first:end][doubt[first:end] > doubt[first:end].mean()]] *= rule.repeat
     return chosen
