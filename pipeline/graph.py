@@ -3,6 +3,8 @@
 import argparse
 import logging
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from typing import Any
 
 from ..errors import HewalError
 from . import steps
@@ -92,7 +94,6 @@ def _run_on_dask(tasks: list[Task], beam_options: Sequence[str]) -> None:
     try:
         from apache_beam.runners.dask import dask_runner
         from distributed import KilledWorker
-        from distributed.client import FutureCancelledError
     except ImportError as error:
         raise HewalError('DaskRunner needs the `dask` extra: pip install ".[dask]" in a clone of Hewal.') from error
     given = {option.partition("=")[0] for option in beam_options}
@@ -106,7 +107,7 @@ def _run_on_dask(tasks: list[Task], beam_options: Sequence[str]) -> None:
         _finish_on_dask(tasks, [*partitions, *beam_options, runner])
     except KilledWorker as error:
         raise HewalError("One segment ended every Dask worker that tried it: give the workers more memory.") from error
-    except FutureCancelledError as error:
+    except CancelledError as error:
         raise HewalError("The Dask scheduler went away: run `hewal tag` again to do what is left.") from error
 
 
@@ -114,12 +115,14 @@ def _run_on_dask(tasks: list[Task], beam_options: Sequence[str]) -> None:
 def _finish_on_dask(tasks: list[Task], flags: Sequence[str]) -> None:
     pipeline = _pipeline(tasks, flags)
     try:
-        result = pipeline.run()
+        result: Any = pipeline.run()
     except (OSError, ValueError) as error:
         raise HewalError(f"The Dask scheduler can't be reached: {error}.") from error
     try:
         result.wait_until_finish()
+        if any(future.cancelled() for future in result.futures):  # DaskRunner may take these for done
+            raise CancelledError
     except OSError as error:
         raise HewalError(f"A Dask worker can't read or write the store: {error}") from error
     finally:
-        result.client.close()  # pyright: ignore[reportAttributeAccessIssue]  # DaskRunner never does
+        result.client.close()  # DaskRunner never does

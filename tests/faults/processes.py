@@ -7,6 +7,7 @@ import re
 import resource
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from .tripwire import sitecustomize as tripwire
 SEGMENT_ARTICLES = 20
 MEMORY_CAP_KB = 1 << 20
 _CPU_CAP_SECONDS = 120  # quadratic work on a million characters needs far more
+_WAIT_SECONDS = 300  # so that a deadlock fails its test
 
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(["tests.faults.preloaded"])
@@ -35,8 +37,12 @@ class Process:
             path.write_bytes(content)
         self._process = _context.Process(target=_main, args=([*map(str, arguments)], self._streams, trip))
         self._process.start()
+        self._deadline = time.monotonic() + _WAIT_SECONDS
 
     def running(self):
+        if time.monotonic() > self._deadline:
+            self._process.kill()
+            raise AssertionError("it never ended")
         return self._process.is_alive()
 
     def finish(self):
