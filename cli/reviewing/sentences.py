@@ -38,11 +38,12 @@ def export_sentences(file_format: str, out: Path, language: str | None, limit: i
     """
     from contextlib import ExitStack
 
-    from ...review.exchange import conll, label_studio
+    from ...review.exchange import conll, formats, label_studio
     from ...review.queue import lent_to_file
     from ..output import replacing
 
     opened, config = open_store(store), out.with_name(f"{out.stem}.config.xml")
+    formats.check_replaceable(opened, out)
     with ExitStack() as loans, replacing(out) as staged:
         lent = {each: loans.enter_context(lent_to_file(opened, each, limit)) for each in languages(language)}
         if not (tasks := [task for its in lent.values() for task in its]):
@@ -50,7 +51,8 @@ def export_sentences(file_format: str, out: Path, language: str | None, limit: i
         staged.write_text((conll if file_format == "conll" else label_studio).write(tasks), "utf-8")
         if has_config := file_format == "label-studio" and (out.is_file() or not out.exists()):
             config.write_text(label_studio.config([each for each, its in lent.items() if its]), "utf-8")
-    say(f"Wrote {len(tasks):,} sentences to {out}, {sum(task.blind for task in tasks):,} of them without guesses.")
+    blind = sum(task.blind for task in tasks)
+    say(f"Wrote {len(tasks):,} sentence{'s' * (len(tasks) != 1)} to {out}, {blind:,} without guesses.")
     if has_config:
         say(f"Paste {config} into the project's Settings, under Labeling Interface.")
 
@@ -75,14 +77,12 @@ def import_labels(
       hewal review import project-1.json
       hewal review import sentences.conll --annotator Shilan --reviewed
     """
-    from ...review.exchange import conll, label_studio, receiving
+    from ...review.exchange import formats, receiving
 
     opened = open_store(store)
-    if (file_format or receiving.format_of(file)) == "conll":
-        delivery = conll.read(opened, file, annotator, language, reviewed)
-    else:
-        delivery = label_studio.read(file, annotator, language)
-    say(f"Imported {receiving.receive(opened, delivery):,} labelled sentences.")
+    delivery = formats.read(opened, file, file_format, annotator, language, reviewed)
+    added = receiving.receive(opened, delivery)
+    say(f"Imported {added:,} labelled sentence{'s' * (added != 1)}.")
     for reason, count in delivery.passed_over.items():
         say(f"  Passed over {count:,}: {reason}.")
     for refusal in delivery.refused[:_REFUSALS_SHOWN]:

@@ -1,6 +1,5 @@
 """Stores the labels that came in a file."""
 
-import re
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass, field
@@ -35,12 +34,6 @@ def check_size(path: Path) -> None:
         raise HewalError(f"{path} is not a file.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise HewalError(f"{path} is over {MAX_FILE_BYTES >> 20} MB: export and import it in parts.")
-
-
-def format_of(path: Path) -> str:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        is_json = re.match(r'\s*(\[\s*[{\]]|\{\s*")', file.read(1000))
-    return "label-studio" if is_json or path.suffix.lower() == ".json" else "conll"
 
 
 def receive(store: Store, delivery: Delivery) -> int:

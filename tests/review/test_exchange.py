@@ -145,6 +145,19 @@ def test_only_changed_conll_sentences_count_unless_told(news, run, send, tmp_pat
     assert standing(news)["او به کرج رفت"] == ((6, 9, "LOC"),)
 
 
+@pytest.mark.parametrize("file_format", ["conll", "label-studio"])
+def test_an_export_never_replaces_labels_that_were_not_imported(run, tmp_path, file_format):
+    path = tmp_path / "out"
+    export = "review", "export", "--format", file_format, "--out", path, "--limit", 3
+    assert run(*export).exit_code == 0 == run(*export).exit_code
+    text = path.read_text()
+    work = text.replace(" O\n", " B-MONEY\n", 1) if file_format == "conll" else json.dumps(annotated(json.loads(text)))
+    path.write_text(work)
+    assert "import it first" in str(run(*export).exception) and path.read_text() == work
+    run("review", "import", path, "--annotator", "Shilan")
+    assert run(*export).exit_code == 0 and path.read_text() != work
+
+
 def test_one_person_is_not_asked_for_a_second_reading_for_ever(news, run, send, tmp_path):
     settings.set_double_share(news, 1)
     given = []

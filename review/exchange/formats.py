@@ -1,0 +1,40 @@
+"""Reads a file of labels in whichever format it has."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from ...errors import HewalError
+from ...warehouse.store import Store
+from ..verdicts import verdicts
+from . import conll, label_studio
+from .receiving import Delivery
+
+
+def read(
+    store: Store,
+    path: Path,
+    file_format: str | None = None,
+    annotator: str | None = None,
+    language: str | None = None,
+    reviewed: bool = False,
+) -> Delivery:
+    if (file_format or _format_of(path)) == "conll":
+        return conll.read(store, path, annotator, language, reviewed)
+    return label_studio.read(path, annotator, language)
+
+
+def check_replaceable(store: Store, path: Path) -> None:
+    """People label a file in place, so the same export command, run again, would wipe out their work."""
+    arrivals = []
+    with suppress(HewalError):  # it is no file of labels
+        arrivals = read(store, path).arrivals if path.is_file() else []
+    stored = {(each.sentence.sentence_id, made.spans) for each in verdicts(store) for made in each.readings}
+    if any((sentence.sentence_id, made.spans) not in stored for sentence, made, _ in arrivals):
+        raise HewalError(f"{path} has labels that aren't in the store: import it first, or export to another file.")
+
+
+def _format_of(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        is_json = re.match(r'\s*(\[\s*[{\]]|\{\s*")', file.read(1000))
+    return "label-studio" if is_json or path.suffix.lower() == ".json" else "conll"
