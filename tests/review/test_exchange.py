@@ -114,7 +114,7 @@ def as_aga_saves_it(content):
 @pytest.mark.parametrize("saved", [str, as_aga_saves_it, lambda content: "\ufeff" + content.replace(" ", "\t")])
 def test_conll_round_trip(run, send, tmp_path, saved):
     store = Store.open(tmp_path / "quotes", create=True)
-    # A headline with a tatweel for a dash and no stop; quotes; and a sign at the end: "Growth in the price of bread reached 5%".
+    # A headline with a tatweel for a dash and no stop; quotes; a sign at the end: "Bread prices rose to 5%".
     texts = ["سفر ـ تازه وزیر به تهران", 'او گفت: "شیراز را دوست دارم" و رفت.', "رشد قیمت نان در تبریز رسید به 5%"]
     Articles(store).add([article(1, "\n".join(texts), "fa")])
     settings.set_double_share(store, 0)
