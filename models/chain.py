@@ -68,7 +68,9 @@ def chain_of(tags: list[str], labels: list[str], transitions: np.ndarray) -> Cha
 def lattice_for(chain: Chain) -> Lattice:
     scores, best, odds, forward, backward, spare = np.empty((6, MAX_SENTENCE_TOKENS, chain.scores.shape[1]), np.float32)
     path, scale = np.empty(MAX_SENTENCE_TOKENS, np.int64), np.empty(MAX_SENTENCE_TOKENS, np.float32)
-    return Lattice(np.empty(MAX_SENTENCE_TOKENS + WINDOW, np.uint32), scores, best, path, odds, forward, scale, backward, spare)
+    return Lattice(
+        np.empty(MAX_SENTENCE_TOKENS + WINDOW, np.uint32), scores, best, path, odds, forward, scale, backward, spare
+    )
 
 
 @part

@@ -1,4 +1,4 @@
-"""Word clusters: for each word of a large unlabelled text, the groups of words that are used like it."""
+"""What unlabelled text says about each of its words: the groups of words that are used like it, and its vector."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,10 +16,19 @@ class Clusters:
     words: np.ndarray  # hashes
     names: tuple[str, ...]  # of the clusterings
     numbers: np.ndarray  # [clustering, word]
+    # A vector is cut into parts, and each part is kept as the number of the nearest of 256 centres.
+    codes: np.ndarray  # [part, word]
+    centres: np.ndarray  # [part, code, dimension]
 
     @cached_property
     def _index(self) -> Index:
         return index_of(self.words)
+
+    @cached_property
+    def properties(self) -> dict[str, np.ndarray]:
+        """For each clustering and each part, a number for every word."""
+        parts = {part_name(part): codes for part, codes in enumerate(self.codes)}
+        return dict(zip(self.names, self.numbers, strict=True)) | parts
 
     def find(self, words: Words) -> np.ndarray:
         """Each word's column, or -1. An unseen word stands in for the longest known word that it starts with."""
@@ -33,4 +42,10 @@ class Clusters:
         return columns
 
 
-NO_CLUSTERS = Clusters(np.empty(0, np.uint64), (), np.empty((0, 0), np.uint16))
+def part_name(part: int) -> str:
+    return f"part{part}"
+
+
+NO_CLUSTERS = Clusters(
+    np.empty(0, np.uint64), (), np.empty((0, 0), np.uint16), np.empty((0, 0), np.uint8), np.empty((0, 0, 0), np.float32)
+)

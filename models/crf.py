@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import HewalError
-from .clusters import Clusters
+from .clusters import NO_CLUSTERS, Clusters
 from .features import Features
 from .folders import FILE_NAME, damaged, read_manifest
 from .names import NameList
@@ -32,6 +32,7 @@ class Crf:
     tag_numbers: np.ndarray
     weights: np.ndarray
     common_words: np.ndarray  # hashes of the keys of words that the training corpus mostly leaves unlabelled
+    carry: float = 0.0  # added to the log-odds of words that are a name elsewhere in their text
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on a confidence's log-odds
 
     @cached_property
@@ -42,6 +43,7 @@ class Crf:
             "masks_digits": features.masks_digits,
             "clusterings": features.clusters.names,
             "tags": self.tags,
+            "carry": self.carry,
             "calibration": self.calibration,
         }
         return {
@@ -49,6 +51,8 @@ class Crf:
             **{name: getattr(self, name) for name in _OWN_ARRAYS},
             "cluster_words": features.clusters.words,
             "cluster_numbers": features.clusters.numbers,
+            "vector_codes": features.clusters.codes,
+            "vector_centres": features.clusters.centres,
             "name_hashes": features.names.hashes,
             "name_values": features.names.values,
         }
@@ -85,14 +89,18 @@ class Crf:
         if _checksum(manifest.language, arrays) != manifest.sha256:
             raise damaged(folder)
         settings = json.loads(arrays["settings"].tobytes())
-        clusters = Clusters(arrays["cluster_words"], tuple(settings["clusterings"]), arrays["cluster_numbers"])
+        vectors = arrays.get("vector_codes", NO_CLUSTERS.codes), arrays.get("vector_centres", NO_CLUSTERS.centres)
+        clusters = Clusters(
+            arrays["cluster_words"], tuple(settings["clusterings"]), arrays["cluster_numbers"], *vectors
+        )
         names = NameList(arrays["name_hashes"], arrays["name_values"])
         try:
             features = Features(settings["templates"], clusters, names, settings["masks_digits"])
         except KeyError as error:
             raise HewalError(f"The model in {folder} needs the features {error} of a newer Hewal: upgrade.") from error
         own = {name: arrays[name] for name in _OWN_ARRAYS}
-        crf = cls(manifest.language, features, settings["tags"], calibration=tuple(settings["calibration"]), **own)
+        own |= {"carry": settings.get("carry", 0.0), "calibration": tuple(settings["calibration"])}
+        crf = cls(manifest.language, features, settings["tags"], **own)
         crf.__dict__["checksum"] = manifest.sha256
         return crf
 

@@ -54,7 +54,7 @@ def score_words(weights: Weights, keys: np.ndarray) -> np.ndarray:
 
 
 @part
-def _score_tokens(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice, first: int, length: int) -> None:
+def score_tokens(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice, first: int, length: int) -> None:
     edge, window = len(batch.pair_keys) - 1, lattice.window
     for at in range(length + 2 * REACH):
         window[at] = batch.word_ids[first + at - REACH] if REACH <= at < length + REACH else edge
@@ -83,7 +83,7 @@ def decode(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice, names:
     count = 0
     for sentence in range(len(batch.bounds) - 1):
         first, length = batch.bounds[sentence], batch.bounds[sentence + 1] - batch.bounds[sentence]
-        _score_tokens(batch, sparse, chain, lattice, first, length)
+        score_tokens(batch, sparse, chain, lattice, first, length)
         viterbi(chain, lattice, length)
         earlier, path = count, lattice.path
         for token in range(length):
@@ -109,7 +109,7 @@ def explain(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice) -> tu
     certainty = np.ones(len(batch.bounds) - 1)
     for sentence in range(len(batch.bounds) - 1):
         first, length = batch.bounds[sentence], batch.bounds[sentence + 1] - batch.bounds[sentence]
-        _score_tokens(batch, sparse, chain, lattice, first, length)
+        score_tokens(batch, sparse, chain, lattice, first, length)
         viterbi(chain, lattice, length)
         forward_backward(chain, lattice, length, length, 0)
         for token in range(length):

@@ -52,12 +52,19 @@ PROPERTIES: dict[str, Callable[[Words], np.ndarray]] = {
 
 def mask_digits(words: Words) -> Words:
     """Every digit as 0, so that one year teaches all years."""
-    return Words(np.where(words.codes - np.uint32(ord("0")) < 10, np.uint32(ord("0")), words.codes), words.starts, words.ends)
+    return Words(
+        np.where(words.codes - np.uint32(ord("0")) < 10, np.uint32(ord("0")), words.codes), words.starts, words.ends
+    )
 
 
 @cache
 def _salt(name: str) -> np.ndarray:
     return np.frombuffer(hashlib.blake2b(name.encode(), digest_size=8).digest(), "<u8")
+
+
+def keys_of_numbers(name: str, numbers: np.ndarray) -> np.ndarray:
+    """The keys of words that have these numbers in a clustering or a part."""
+    return combine(_salt(name), numbers.astype(np.uint64) + np.uint64(1))
 
 
 class Features:
@@ -75,7 +82,7 @@ class Features:
         self._pair_rows = [self.properties.index(name) for sides in self.pairs for name, _ in sides]
         self._salts = np.array([_salt(name) for name in self.properties])
         self._pair_salts = np.array([_salt(f"pair {side}") for side in range(len(self._pair_rows))], np.uint64)
-        if unknown := set(self.properties) - {*PROPERTIES, *clusters.names}:
+        if unknown := set(self.properties) - {*PROPERTIES, *clusters.properties}:
             raise KeyError(", ".join(sorted(unknown)))
 
     def word_keys(self, words: Words) -> np.ndarray:
@@ -87,7 +94,7 @@ class Features:
             if name in PROPERTIES:
                 values[row, :-1] = PROPERTIES[name](words)
             else:
-                values[row, :-1] = (self.clusters.numbers[self.clusters.names.index(name), columns] + 1) * (columns >= 0)
+                values[row, :-1] = (self.clusters.properties[name][columns] + np.uint32(1)) * (columns >= 0)
         return combine(self._salts, values) * (values != 0)
 
     def pair_keys(self, word_keys: np.ndarray) -> np.ndarray:
@@ -95,36 +102,44 @@ class Features:
         sides = word_keys[self._pair_rows].T + self._pair_salts.reshape(1, -1)
         return np.ascontiguousarray(sides).reshape(len(sides), len(self.pairs), 2)
 
-    def name_keys(self, tokens: Tokens, words: Words) -> np.ndarray:
-        """For each token inside a listed name, the name's label and the token's place in it."""
-        keys = np.zeros(len(tokens.word_ids), np.uint64)
-        if len(self.names.hashes):
-            starts, ends, labels = self.names.match(tokens, words).T
-            lengths = ends - starts
-            name = np.repeat(np.arange(len(starts)), lengths)
-            place = np.arange(len(name)) - (np.cumsum(lengths) - lengths)[name]
-            value = labels[name] * 4 + (place == 0) * 2 + (place == lengths[name] - 1)
-            keys[starts[name] + place] = combine(_salt("name"), value.astype(np.uint64))
-        return keys
+    def of_tokens(self, tokens: Tokens, words: Words, templates: Sequence[str]) -> Iterator[tuple[np.ndarray, int]]:
+        """Each template's key for every token, with its window position: the plain form of what `decoding` sums.
 
-    def of_tokens(self, tokens: Tokens, words: Words) -> Iterator[tuple[np.ndarray, int]]:
-        """Each feature's key for every token, with its window position: the plain form of what `decoding` sums.
-
-        Pairs and names have position -1.
+        A pair has position -1.
         """
-        sentence = np.repeat(np.arange(len(tokens.bounds) - 1), np.diff(tokens.bounds))
-        window = []
-        for distance in range(-REACH, REACH + 1):
-            at = np.arange(len(sentence)) + distance
-            inside = (at >= tokens.bounds[sentence]) & (at < tokens.bounds[sentence + 1])
-            window.append(np.where(inside, tokens.word_ids.take(at, mode="clip"), len(words)))
-        keys = self.word_keys(words)
-        for name, position in self.singles:
-            yield keys[self.properties.index(name), window[position]], position
-        sides = self.pair_keys(keys)
-        for pair, (left, right) in enumerate(self.pair_positions):
-            yield combine(sides[window[left], pair, 0], sides[window[right], pair, 1]), -1
-        yield self.name_keys(tokens, words), -1
+        window, keys = window_of(tokens, len(words)), self.word_keys(words)
+        pair_keys = self.pair_keys(keys)
+        for sides in ([_parse(side) for side in template.split("|")] for template in templates):
+            if len(sides) == 1:
+                name, position = sides[0]
+                yield keys[self.properties.index(name), window[position]], position
+            else:
+                pair, (left, right) = self.pairs.index(sides), (window[position] for _, position in sides)
+                yield combine(pair_keys[left, pair, 0], pair_keys[right, pair, 1]), -1
+
+
+def name_keys(names: NameList, tokens: Tokens, words: Words) -> np.ndarray:
+    """For each token inside a listed name, the name's label and the token's place in it."""
+    keys = np.zeros(len(tokens.word_ids), np.uint64)
+    if len(names.hashes):
+        starts, ends, labels = names.match(tokens, words).T
+        lengths = ends - starts
+        name = np.repeat(np.arange(len(starts)), lengths)
+        place = np.arange(len(name)) - (np.cumsum(lengths) - lengths)[name]
+        value = labels[name] * 4 + (place == 0) * 2 + (place == lengths[name] - 1)
+        keys[starts[name] + place] = combine(_salt("name"), value.astype(np.uint64))
+    return keys
+
+
+def window_of(tokens: Tokens, edge: int) -> list[np.ndarray]:
+    """For each window position, the word there for every token."""
+    sentence = np.repeat(np.arange(len(tokens.bounds) - 1), np.diff(tokens.bounds))
+    window = []
+    for distance in range(-REACH, REACH + 1):
+        at = np.arange(len(sentence)) + distance
+        inside = (at >= tokens.bounds[sentence]) & (at < tokens.bounds[sentence + 1])
+        window.append(np.where(inside, tokens.word_ids.take(at, mode="clip"), edge))
+    return window
 
 
 def _parse(side: str) -> tuple[str, int]:

@@ -48,7 +48,14 @@ class Found:
         keys = pa.array(entity_keys(surfaces.dictionary.to_pylist(), self.tokens.language), pa.string())
         labels = pa.DictionaryArray.from_arrays(self.names[:, LABEL], pa.array(self.labels, pa.string()))
         confidence = pa.array(self.confidence, pa.float32(), mask=np.isnan(self.confidence))
-        columns = [texts + first_row, *offsets, surfaces, labels, keys.dictionary_encode().take(surfaces.indices), confidence]
+        columns = [
+            texts + first_row,
+            *offsets,
+            surfaces,
+            labels,
+            keys.dictionary_encode().take(surfaces.indices),
+            confidence,
+        ]
         return pa.table(columns, names=["row", *Mention._fields])
 
     def _locate(self) -> tuple[np.ndarray, list[np.ndarray], np.ndarray]:

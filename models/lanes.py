@@ -82,8 +82,12 @@ store: Any = _store
 larger = _operation(_lanes, _lanes, _lanes)(_larger)
 _add = _operation(_lanes, _lanes, _lanes)(lambda builder, a, b: builder.fadd(a, b, flags=["contract"]))
 _multiply = _operation(_lanes, _lanes, _lanes)(lambda builder, a, b: builder.fmul(a, b, flags=["contract"]))
-overload(operator.add, jit_options={"forceinline": True})(lambda a, b: (lambda a, b: _add(a, b)) if a == b == _lanes else None)
-overload(operator.mul, jit_options={"forceinline": True})(lambda a, b: (lambda a, b: _multiply(a, b)) if a == b == _lanes else None)
+overload(operator.add, jit_options={"forceinline": True})(
+    lambda a, b: (lambda a, b: _add(a, b)) if a == b == _lanes else None
+)
+overload(operator.mul, jit_options={"forceinline": True})(
+    lambda a, b: (lambda a, b: _multiply(a, b)) if a == b == _lanes else None
+)
 
 
 @_operation(_lanes, types.float32)

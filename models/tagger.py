@@ -10,11 +10,14 @@ import pyarrow as pa
 from ..text.compiled import index_of
 from ..text.tokens import Texts, Tokens, tokenise
 from ..text.words import Words, normalise
+from .calibration import calibrated
 from .chain import chain_of, lattice_for
 from .crf import Crf
 from .decoding import Batch, Weights, decode, explain, score_words
+from .features import name_keys
 from .folders import model_name
 from .found import Found, Mention, trimmed
+from .repeats import with_repeats
 
 _TEXTS_AT_ONCE = 5000
 
@@ -62,8 +65,12 @@ class Tagger:
 
     def find(self, tokens: Tokens, words: Words) -> Found:
         names, odds = np.empty((len(tokens.word_ids), 4), np.int32), np.empty(len(tokens.word_ids), np.float32)
-        count = decode(self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain), names, odds)
-        return trimmed(Found(tokens, self.labels, names[:count], calibrated(odds[:count], *self.crf.calibration)), words)
+        decoder = self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain)
+        count = decode(*decoder, names, odds)
+        names, odds = names[:count], odds[:count]
+        if self.crf.carry and count:
+            names, odds = with_repeats(names, odds, tokens, words, self.labels, self.crf.carry, decoder)
+        return trimmed(Found(tokens, self.labels, names, calibrated(odds, *self.crf.calibration)), words)
 
     def explain(self, tokens: Tokens, words: Words) -> Explanation:
         return Explanation(*explain(self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain)))
@@ -83,7 +90,7 @@ class Tagger:
         keys = features.word_keys(words)
         scores = score_words(self._of_words, keys[: features.single_count])
         pairs = features.pair_keys(keys), features.pair_positions
-        return Batch(tokens.word_ids, tokens.bounds, scores, *pairs, features.name_keys(tokens, words))
+        return Batch(tokens.word_ids, tokens.bounds, scores, *pairs, name_keys(features.names, tokens, words))
 
     def _weights(self, chosen: np.ndarray) -> Weights:
         keys, positions = self.crf.keys[chosen], self.crf.positions[chosen]
@@ -92,12 +99,3 @@ class Tagger:
         rows = np.zeros((first.sum(), self._chain.scores.shape[1]), np.float32)
         rows[np.cumsum(first) - 1, self.crf.tag_numbers[chosen]] = self.crf.weights[chosen]
         return Weights(index_of(keys[first]), positions[first], rows)
-
-
-def log_odds(probabilities: np.ndarray) -> np.ndarray:
-    bounded = probabilities.clip(1e-6, 1 - 1e-6)
-    return np.log(bounded / (1 - bounded))
-
-
-def calibrated(probabilities: np.ndarray, slope: float, intercept: float) -> np.ndarray:
-    return 1 / (1 + np.exp(-(slope * log_odds(probabilities) + intercept)))

@@ -1,8 +1,9 @@
 """Fits a CRF with sklearn-crfsuite, and turns its weights into a model for the fast tagger."""
 
+import random
 import tempfile
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,69 +14,98 @@ import sklearn_crfsuite
 from tqdm import tqdm
 
 from ..errors import HewalError
-from ..text.compiled import number
 from ..text.languages import find_language
-from ..text.tokens import Tokens, tokenise
-from ..text.words import normalise
-from .clusters import NO_CLUSTERS, Clusters
+from .attributes import Attributes
+from .augmentation import with_asides, with_names
+from .calibration import fit_calibration
+from .clusters import NO_CLUSTERS, Clusters, part_name
+from .corpus import Corpus
 from .crf import Crf
-from .examples import Example
-from .features import Features
+from .examples import Example, Span
+from .features import PROPERTIES, REACH, Features, keys_of_numbers
 from .folders import shipped_folder
 from .names import NameList
-from .recipes import PAPER, SHIPPED, Recipe
+from .recipes import Recipe, find_recipe
 from .tagger import Tagger
 
+_BLOCK, _ONE_IN = 40, 5  # calibration tests on one block of neighbouring sentences in five
 
-def train(examples, language, recipe="shipped", *, seed=0, progress=False, calibrate=True, clusters=None) -> Tagger:
+
+def train(
+    examples: Sequence[Example],
+    language: str,
+    recipe: Recipe | str = "shipped",
+    *,
+    seed: int = 0,
+    progress: bool = False,
+    calibrate: bool = True,
+    names: Sequence[tuple[str, str]] = (),
+    clusters: Clusters | None = None,
+) -> Tagger:
+    """Also teaches it `names`, each with its label. Calibrating confidences takes a second, smaller training."""
     language = find_language(language).code
-    recipe = recipe if isinstance(recipe, Recipe) else {"paper": PAPER, "shipped": SHIPPED[language]}[recipe]
-    features = Features(recipe.templates, clusters or NO_CLUSTERS, NameList.of({}), recipe.masks_digits)
-    tokens = tokenise([example.text for example in examples], language)
-    attributes = Attributes.of(list(features.of_tokens(tokens, normalise(tokens))))
-    with tempfile.TemporaryDirectory() as folder:
-        fitted = fit(attributes, tags_of(examples, tokens, recipe.bioes), tokens.bounds, recipe, Path(folder), progress)
-        return Tagger(crf_of(fitted, attributes, language, features))
+    recipe = find_recipe(recipe, language)
+    if not any(example.spans for example in examples):
+        raise HewalError("The corpus has no labelled name to learn from.")
+    clusters = clusters or _clusters_for(recipe, language)
+
+    def trained_on(chosen: Sequence[Example], title: str) -> Crf:
+        rng = random.Random(seed)
+        chosen = [*chosen, *with_asides(chosen, recipe.asides, rng), *with_names(chosen, names, rng)]
+        with tempfile.TemporaryDirectory() as folder:
+            return fit(Corpus(chosen, language), recipe, clusters, Path(folder), title if progress else None).crf
+
+    crf = trained_on(examples, "Training")
+    held = [number // _BLOCK % _ONE_IN == _ONE_IN - 1 for number in range(len(examples))]
+    tests = [example for example, is_held in zip(examples, held, strict=True) if is_held]
+    rest = [example for example, is_held in zip(examples, held, strict=True) if not is_held]
+    if calibrate and tests and any(example.spans for example in rest):
+        crf = replace(crf, calibration=_calibration(Tagger(trained_on(rest, "Calibrating")), tests))
+    return Tagger(crf)
 
 
-def tags_of(examples: Sequence[Example], tokens: Tokens, bioes: bool) -> list[str]:
-    """A token that a span touches belongs to it. A name that crosses a sentence end becomes two."""
-    spans, tags = tokens.token_characters(), ["O"] * len(tokens.word_ids)
-    for text, (first, last) in zip(tokens.sentence_texts.tolist(), pairwise(tokens.bounds.tolist()), strict=True):
-        for name in examples[text].spans:
-            start = first + int(np.searchsorted(spans[first:last, 1], name.start, "right"))
-            end = first + int(np.searchsorted(spans[first:last, 0], name.end))
-            if start < end:
-                places = "B" + "I" * (end - start - 1)
-                places = ("S" if places == "B" else places[:-1] + "E") if bioes else places
-                tags[start:end] = [f"{place}-{name.label}" for place in places]
-    return tags
+def _clusters_for(recipe: Recipe, language: str) -> Clusters:
+    used = {side.partition("@")[0] for template in recipe.templates for side in template.split("|")}
+    if used <= PROPERTIES.keys() and not recipe.vectors:
+        return NO_CLUSTERS
+    return Crf.read(shipped_folder(language)).features.clusters
 
 
-class Attributes(NamedTuple):
-    """Features under the short numbers that CRFsuite knows them by."""
-
-    numbers: np.ndarray  # [token, feature]; -1 where there is none
-    keys: np.ndarray
-    positions: np.ndarray
-
-    @classmethod
-    def of(cls, columns: Sequence[tuple[np.ndarray, int]]) -> "Attributes":
-        numbers, keys, positions = [], [], []
-        for column, position in columns:
-            ids, firsts = number(np.ascontiguousarray(column))
-            numbers.append(np.where(column != 0, ids.astype(np.int32) + len(positions), -1))
-            keys.append(column[firsts])
-            positions += [position] * len(firsts)
-        return cls(np.column_stack(numbers), np.concatenate(keys), np.array(positions, np.int8))
-
-    def by_sentence(self, bounds: np.ndarray) -> Iterator[list[list[str]]]:
-        for first, last in pairwise(bounds.tolist()):
-            yield [[str(each) for each in token if each >= 0] for token in self.numbers[first:last].tolist()]
+def _calibration(tagger: Tagger, tests: Sequence[Example]) -> tuple[float, float]:
+    found = tagger.tag_many([example.text for example in tests])
+    spans = zip(*(found[column].to_pylist() for column in ("row", "start_char", "end_char", "label")), strict=True)
+    right = [Span(*span) in tests[row].spans for row, *span in spans]
+    return fit_calibration(found["confidence"].to_numpy(), np.array(right))
 
 
-def fit(attributes: Attributes, tags: list[str], bounds: np.ndarray, recipe: Recipe, folder: Path, progress: bool) -> Any:
-    with tqdm(total=recipe.iterations, desc="Training", unit="step", disable=not progress, mininterval=2) as bar:
+class Fitted(NamedTuple):
+    crf: Crf
+    estimator: Any  # sklearn-crfsuite's own tagger, which reads its weights from the folder
+    attributes: Attributes
+
+
+def fit(corpus: Corpus, recipe: Recipe, clusters: Clusters, folder: Path, title: str | None = None) -> Fitted:
+    parts = [
+        f"{part_name(part)}@{distance}" for distance, (count, _) in recipe.vectors.items() for part in range(count)
+    ]
+    listed = corpus.name_list() if recipe.lists_names else NameList.of({})
+    features = Features([*recipe.templates, *parts], clusters, listed, recipe.masks_digits)
+    name_keys = corpus.name_keys() if recipe.lists_names else np.zeros(len(corpus.in_name), np.uint64)
+    attributes = Attributes(features, recipe, corpus.tokens, corpus.words, name_keys, corpus.in_name)
+    gold = corpus.tags(recipe.bioes)
+    estimator = _estimate(attributes, [gold[a:b] for a, b in pairwise(corpus.tokens.bounds)], recipe, folder, title)
+
+    tags = sorted(estimator.classes_, key=lambda tag: (tag != "O", tag))
+    transitions = np.array([[estimator.transition_features_.get((a, b), 0) for b in tags] for a in tags], np.float32)
+    entries = attributes.entries(estimator.state_features_, tags)
+    is_bias = (entries.keys == keys_of_numbers("bias", np.zeros(1))) & (entries.positions == REACH)
+    entries.weights[is_bias & (entries.tag_numbers == 0)] -= recipe.eagerness
+    crf = Crf(corpus.language, features, tags, transitions, *entries, corpus.common_words(), recipe.carry)
+    return Fitted(crf, estimator, attributes)
+
+
+def _estimate(attributes: Attributes, tags: list[list[str]], recipe: Recipe, folder: Path, title: str | None) -> Any:
+    with tqdm(total=recipe.iterations, desc=title, unit="step", disable=not title, mininterval=2) as bar:
 
         class Trainer(pycrfsuite.Trainer):  # pyright: ignore[reportAttributeAccessIssue]
             def message(self, message: str) -> None:
@@ -86,20 +116,9 @@ def fit(attributes: Attributes, tags: list[str], bounds: np.ndarray, recipe: Rec
             c1=recipe.c1,
             c2=recipe.c2,
             max_iterations=recipe.iterations,
+            all_possible_states=recipe.negative_weights,
             all_possible_transitions=True,
             model_filename=str(folder / "model.crfsuite"),
             trainer_cls=Trainer,
         )
-        return estimator.fit(attributes.by_sentence(bounds), (tags[first:last] for first, last in pairwise(bounds)))
-
-
-def crf_of(fitted: Any, attributes: Attributes, language: str, features: Features) -> Crf:
-    tags = sorted(fitted.classes_, key=lambda tag: (tag != "O", tag))
-    transitions = np.array([[fitted.transition_features_.get((a, b), 0.0) for b in tags] for a in tags], np.float32)
-    states = fitted.state_features_
-    numbers = np.array([int(attribute) for attribute, _ in states], np.int64)
-    keys, positions = attributes.keys[numbers], attributes.positions[numbers]
-    tag_numbers = np.array([tags.index(tag) for _, tag in states], np.uint8)
-    weights = np.array(list(states.values()), np.float32)
-    order = np.lexsort((tag_numbers, positions, keys))
-    return Crf(language, features, tags, transitions, keys[order], positions[order], tag_numbers[order], weights[order], np.empty(0, np.uint64))
+        return estimator.fit(attributes.by_sentence(), tags)

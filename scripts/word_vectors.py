@@ -55,7 +55,9 @@ def _by_neighbours(sentences: list[tuple[str, ...]], numbers: dict[str, int], se
     contexts = np.minimum(ids, _CONTEXT_WORDS) + 1
     at = np.flatnonzero(ids >= 0)
     shape, ones = (len(numbers), _CONTEXT_WORDS + 2), np.ones(len(at), np.float32)
-    blocks = [sparse.csr_array((ones, (ids[at], contexts.take(at + step, mode="wrap"))), shape) for step in (-2, -1, 1, 2)]
+    blocks = [
+        sparse.csr_array((ones, (ids[at], contexts.take(at + step, mode="wrap"))), shape) for step in (-2, -1, 1, 2)
+    ]
     pairs = sparse.hstack(blocks).tocoo()
     of_words, of_contexts = pairs.sum(axis=1), pairs.sum(axis=0) ** 0.75
     pairs.data = np.log(pairs.data * of_contexts.sum() / (of_words[pairs.row] * of_contexts[pairs.col])).clip(0)
