@@ -1,4 +1,4 @@
-"""`hewal candidates` and `hewal gazetteer`."""
+"""`hewal gazetteer`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,57 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .filters import filter_options, output_options, take_filters
 from .options import format_option, language_option, store_option
 
 if TYPE_CHECKING:
     from ..warehouse.gazetteer.changes import Change
 
-_ONLY_IN_FILES = ("stories", "sources", "confidence", "agreement", "last_seen")
-
 label_option = click.option("--label", metavar="X", help="Only the name under this label.  [default: all its labels]")
 by_option = click.option("--by", "who", metavar="WHO", help="Who decides.  [default: $HEWAL_USER, else the login name]")
-
-
-@click.command()
-@click.option("--limit", "-n", type=click.IntRange(min=1), default=50, show_default=True, help="How many names.")
-@click.option("--examples", type=click.IntRange(0, 20), default=2, show_default=True, help="Sentences for each name.")
-@filter_options
-@output_options
-def candidates(
-    limit: int, examples: int, store: Path | None, output_format: str, out: Path | None, **options: Any
-) -> None:
-    """List the names that the gazetteer doesn't know, best evidence first.
-
-    Add a `status` column to the CSV file, and `hewal gazetteer import` reads your decisions back.
-
-    \b
-    Example:
-      hewal candidates --language ckb --label PER --limit 100 --out queue.csv
-    """
-    from ..warehouse.database import Warehouse
-    from ..warehouse.gazetteer import candidates as queue
-    from .output import print_rows, save_rows
-
-    if output_format == "parquet" and not out:
-        raise click.UsageError("Parquet needs a file: add --out FILE.")
-    with Warehouse(store) as warehouse:
-        found = queue.candidates(warehouse, take_filters(options), limit=limit, examples=examples)
-    as_table, as_lists = output_format == "table" and not out, "json" in (output_format, out and out.suffix[1:])
-    columns = [column for column in queue.Candidate._fields if not (as_table and column in _ONLY_IN_FILES)]
-    rows = []
-    for each in found:
-        lists = {
-            "spellings": each.spellings,
-            "aliases": [f"{alias.name} ({alias.reason})" for alias in each.aliases],
-            "examples": [example.snippet() if as_table else example.sentence for example in each.examples],
-        }
-        row = each._asdict() | {name: texts if as_lists else " | ".join(texts) for name, texts in lists.items()}
-        rows.append([row[column] for column in columns])
-    if out:
-        save_rows(columns, rows, out, output_format)
-    else:
-        print_rows(columns, rows, output_format)
 
 
 @click.group()
@@ -234,7 +190,8 @@ def import_(file: Path, store: Path | None, **arguments: Any) -> None:
 
     change = import_file(Store.open(store, create=True), file, **arguments)
     if names := len({(each.language, each.key) for each in change.decisions}):
-        report(f"Imported {names:,} name{'s' * (names != 1)}", change)
+        rejected = len({(each.language, each.key) for each in change.decisions if each.action == "reject"})
+        report(f"Imported {names:,} name{'s' * (names != 1)} ({rejected:,} rejected)", change)
     else:
         click.echo("Nothing changed: the file has no decision that the gazetteer lacks.")
 
@@ -263,4 +220,4 @@ def export(file: Path | None, out: Path | None, output_format: str, store: Path 
         print_rows(Entry._fields, current_entries(Store.open(store)), output_format)
 
 
-COMMANDS: list[click.Command] = [candidates, gazetteer]
+COMMANDS: list[click.Command] = [gazetteer]

@@ -6,7 +6,7 @@ import sys
 import click
 
 from ..errors import HewalError
-from . import collect, gazetteer, importing, modelling, operating, questions, reviewing, serving, tagging
+from . import candidates, collect, gazetteer, importing, modelling, operating, questions, reviewing, serving, tagging
 from .terminal import printable
 
 
@@ -19,7 +19,7 @@ def hewal() -> None:
     """
 
 
-for module in (collect, importing, tagging, questions, gazetteer, modelling, reviewing, serving, operating):
+for module in (collect, importing, tagging, questions, candidates, gazetteer, modelling, reviewing, serving, operating):
     for command in module.COMMANDS:
         hewal.add_command(command)
 

@@ -59,6 +59,11 @@ def test_more_mentions_lose_to_better_evidence(store, weaker, fields):
     assert names(store)[0] == GOLD
 
 
+def test_the_spellings_include_those_that_share_a_key(store):
+    add(store, *stories(f"{GOLD} LOC", 2), "لە [زێڕین تۆپ LOC]")
+    assert queue(store)[0].spellings == [GOLD, "زێڕین تۆپ"]
+
+
 def test_a_second_source_and_a_whole_name_rank_higher(store):
     add(store, *stories(f"{GOLD} LOC", 4), *stories(f"{SILVER} LOC", 3), *stories(f"{IRON} ORG", 5))
     add(store, *stories(f"{IRON} نوێ ORG", 3), f"و و و [{SILVER} LOC] .", source="nrt")
@@ -72,12 +77,6 @@ def test_a_decided_name_never_returns(store, decide):
     decide(store, GOLD, "ckb", "LOC")
     add(store, f"[{GOLD}یشەوە LOC] [زێڕین تۆپ LOC] [{GOLD}ی ORG]")
     assert names(store) == [SILVER]
-
-
-def test_a_wrong_boundary_can_be_mended(store):
-    add(store, f"[{GOLD} LOC]")
-    actions.mark_boundary(store, GOLD, "ckb", "LOC", correct=f"{GOLD} بچووک")
-    assert counts(store) == {f"{GOLD} بچووک": 1}
 
 
 def test_a_skipped_name_goes_last_for_that_person_alone_until_undone(store):
@@ -96,24 +95,26 @@ def test_likely_aliases_are_suggested(store):
         "[تەوەکولی PER]",
         "[تورکییا LOC] [ئیسڕائێل LOC]",
     )
-    add(store, "[بهرام توکلی PER]", language="fa")
+    add(store, "[بهرام توکلی PER] [وزارت ورزش ORG] [وزارت ورزش و جوانان ORG] [استان تهران LOC]", language="fa")
     aliases = {each.name: [(alias.name, alias.reason) for alias in each.aliases] for each in queue(store)}
     assert aliases[f"شاری {GOLD}"] == [(GOLD, "longer or shorter form")]
     assert aliases["تەوەکولی"] == [("بەهرام تەوەکولی", "full name")]
     assert aliases["بهرام توکلی"] == [("بەهرام تەوەکولی", "other language")]
     assert ("ئیسرائیل", "similar spelling") in aliases["ئیسڕائێل"]
-    assert aliases[IRON] == []
+    assert aliases["وزارت ورزش"] == [("وزارت ورزش و جوانان", "full name")]
+    assert aliases[IRON] == aliases["استان تهران"] == []  # a province is not its city
 
 
 def test_the_queue_goes_to_a_spreadsheet_and_the_decisions_come_back(store, tmp_path):
     add(store, *stories(f"{GOLD} LOC", 3), *stories(f"{SILVER} LOC", 2), f"[{IRON} LOC]")
     hewal("candidates", "--store", store.root, "--out", file := tmp_path / "queue.csv")
-    table = list(csv.reader(file.read_text("utf-8-sig").splitlines()))
-    with file.open("w", newline="") as edited:
-        csv.writer(edited).writerows(
-            [*row, status] for row, status in zip(table, ["status", "yes", "no", ""], strict=True)
-        )
-    assert "2 names: 5 mentions" in hewal("gazetteer", "import", file, "--store", store.root).stdout
+    assert "Nothing changed" in hewal("gazetteer", "import", file, "--store", store.root).stdout
+    table = list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
+    with file.open("w", newline="", encoding="utf-8") as edited:
+        writer = csv.DictWriter(edited, table[0])
+        writer.writeheader()
+        writer.writerows(row | {"status": status} for row, status in zip(table, ["yes", "no", ""], strict=True))
+    assert "2 names (1 rejected): 5 mentions" in hewal("gazetteer", "import", file, "--store", store.root).stdout
     (left,) = json.loads(hewal("candidates", "--store", store.root, "--format", "json").stdout)
     assert left.items() >= {"name": IRON, "language": "ckb", "label": "LOC", "mentions": 1, "articles": 1}.items()
     assert left["score"] > 0 and left["entity_id"] in counts(store, "entity_id")

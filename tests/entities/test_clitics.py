@@ -75,6 +75,12 @@ def test_a_rare_fragment_does_not_swallow_a_frequent_name():
     assert names("PER", {"زێرینتۆپی": 30, "زێرینتۆپ": 1})["زێرینتۆپی"] == "زێرینتۆپی"
 
 
+def test_a_full_name_takes_a_clitic_that_would_make_another_surname_only_where_it_is_the_usual_form():
+    bare, other = "هێرۆ عەزیز", "هێرۆ عەزیزی"  # Hero Aziz, and Hero Azizi
+    assert names("PER", {bare: 6, other: 1})[other] == bare
+    assert names("PER", {bare: 2, other: 2})[other] == other
+
+
 def test_one_or_two_yehs_make_one_name_in_its_usual_spelling():
     usual, other = "شارەوانیی زێرینتۆپ", "شارەوانی زێرینتۆپ"  # a municipality
     assert set(names("ORG", {usual: 3, other: 1}).values()) == {usual}

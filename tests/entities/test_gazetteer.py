@@ -55,6 +55,12 @@ def test_rejecting_an_unseen_name_spares_the_name_that_it_resembles(store):
     assert counts(store)[GOLD] == 4
 
 
+def test_rejecting_an_alias_reports_its_own_mentions_alone(store):
+    add(store, *each("ORG", "فارس", "فارس", "خبرگزاری فارس"), "[فارس LOC]", language="fa")  # an agency, a province
+    assert actions.reject(store, "فارس", "fa", "ORG").mentions == 2
+    assert counts(store, "name, label").items() >= {(("خبرگزاری فارس", "ORG"), 1), (("فارس", "LOC"), 1)}
+
+
 def test_a_relabelled_name_joins_its_namesake_and_can_go_back(store):
     assert actions.relabel(store, GOLD, "ckb", "org", "LOC").mentions == 3
     assert rows(

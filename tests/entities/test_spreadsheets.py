@@ -67,6 +67,7 @@ def test_a_queue_that_nobody_has_filled_in_accepts_nothing(store, tmp_path):
     ("row", "cause"),
     [
         (f"{SILVER},ckb,CITY,yes", "no label 'CITY'"),
+        (",ckb,LOC,yes", "has no name"),
         (f"{SILVER},de,LOC,yes", "doesn't read the language"),
         (f"{SILVER},ckb,LOC,maybe", "status 'maybe'"),
         (f"{SILVER},ckb,,yes", "has no label"),

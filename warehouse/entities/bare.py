@@ -67,7 +67,7 @@ class _Judge:
             if (certain or not whole) if stem in self.known.with_label else (certain and stem in self.usage):
                 return stem
         if whole:
-            return None
+            return next((stem for stem in options if self.is_usual_full_name(stem, key, last)), None)
         for stem in options:
             if stem in self.known.any_label and stem not in self.known.built_in and not self.people:
                 return stem  # a name that people decided on, though under another label
@@ -77,6 +77,12 @@ class _Judge:
 
     def is_name(self, word: str) -> bool:
         return len(word) >= SHORTEST_STEM and (word in self.words.names or word in self.known.built_in)
+
+    def is_usual_full_name(self, stem: str, key: str, last: str) -> bool:
+        """عەزیزی (Azizi) is a surname, but beside many a هەڵکەوت عەزیز (Halkawt Aziz) its ی is a clitic."""
+        if last == key or last in self.known.built_in or stem not in self.usage:
+            return False
+        return self.usage[stem].count >= 2 * self.usage[key].count
 
     def store_shows(self, key: str, stem: str, last: str) -> bool:
         """Clitics are the minority, so a far rarer stem is a typo or a fragment."""

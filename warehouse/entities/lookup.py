@@ -9,11 +9,14 @@ from ...text.languages import LANGUAGES
 from ..database import Warehouse
 from ..literals import literal
 from .clitics import GRAMMARS
-from .names import ENGLISH, NAME_LABELS, entity_id, name_key, name_words, parse_entity_id
+from .names import ENGLISH, NAME_LABELS, entity_id, name_key, parse_entity_id
+from .within import longer_names
 
 _CLEAR_LEAD = 3  # times the mentions of the next meaning, which is then most likely a slip of the tagger
 _LEAD_OVER_KNOWN = 10  # accepting a name under all its labels accepts the slips too
 _NEAR = 0.6  # the least similarity of a suggestion
+_CONTAINED = 0.85  # that of a name which holds the typed one
+_BEHIND_BEST = 0.1  # beside a close suggestion, remote ones are noise
 
 
 class Meaning(NamedTuple):
@@ -68,7 +71,7 @@ def find(
     best, *others = likeliest(name, found)
     entities, languages = [best.entity], set(best.languages)
     if within:
-        entities += _longer_names(warehouse, best)
+        entities += longer_names(warehouse, best.entity, best.label)
     return Found(best.name, list(map(entity_id, entities)), languages, entities, best.label, others)
 
 
@@ -158,46 +161,15 @@ def suggest(warehouse: Warehouse, typed: str, *, language: str | None = None, li
     nearness: dict[int, float] = {}
     for row in rows:
         ours, theirs = keys[row["language"]], row["bare_key"]
-        ratio = max(SequenceMatcher(None, ours, theirs).ratio(), 0.75 * (len(ours) > 2 and ours in theirs))
+        ratio = max(SequenceMatcher(None, ours, theirs).ratio(), _CONTAINED * (len(ours) > 2 and ours in theirs))
         if ratio >= _NEAR:
             nearness[row["entity"]] = max(ratio, nearness.get(row["entity"], 0))
+    least = min(max(nearness.values(), default=0), _CONTAINED) - _BEHIND_BEST
     found = describe(warehouse, {row["entity"]: row["language"] for row in rows if row["entity"] in nearness})
+    found = [each for each in found if nearness[each.entity] >= least]
     return sorted(found, key=lambda each: -nearness[each.entity] - 0.03 * len(str(each.mentions)))[:limit]
 
 
 def rare_mentions(warehouse: Warehouse) -> int:
     """So few mentions that a search for similar names may skip a name. It is 0 in all but large stores."""
     return warehouse.rows("SELECT count(*) // 150000 AS mentions FROM tagged_articles")[0]["mentions"]
-
-
-def _longer_names(warehouse: Warehouse, meaning: Meaning) -> list[int]:
-    """Entities whose names contain this one as whole words: پارێزگای هەولێر (Erbil governorate) for هەولێر."""
-    keys: dict[str, set[str]] = {}
-    live = "status IS DISTINCT FROM 'rejected'"
-    for row in warehouse.rows(
-        f"SELECT language, bare_key FROM resolved_keys WHERE entity = {meaning.entity} AND {live}"
-    ):
-        keys.setdefault(row["language"], set()).add(row["bare_key"])
-    labels = NAME_LABELS if meaning.label == "PER" else ("LOC", "ORG", meaning.label)  # a surname may be a place's name
-    longer: set[int] = set()
-    for language in keys.keys() & GRAMMARS.keys():
-        shortest = [key for key in keys[language] if not any(other in key for other in keys[language] - {key})]
-        rows = warehouse.rows(
-            f"""SELECT entity, surface FROM resolved_keys WHERE language = '{language}' AND mentions > 0 AND {live}
-            AND label IN {labels} AND ({" OR ".join(f"contains(bare_key, {literal(key)})" for key in shortest)})"""
-        )
-        for row, words in zip(rows, name_words([row["surface"] for row in rows], language), strict=True):
-            if _has_words(words, keys[language], language):
-                longer.add(row["entity"])
-    return sorted(longer - {meaning.entity})
-
-
-def _has_words(words: list[str], keys: set[str], language: str) -> bool:
-    grammar = GRAMMARS[language]
-    for start, first in enumerate(words):
-        if any(key.startswith(first) or first.startswith(key) for key in keys):
-            for end in range(start + 1, len(words) + 1):
-                run = grammar.fold("".join(words[start:end]))
-                if run in keys or keys.intersection(grammar.stems(run)):
-                    return True
-    return False

@@ -129,17 +129,9 @@ def split(store: Store, name: str, language: str, label: str | None = None, *, w
 
 
 def mark_boundary(
-    store: Store,
-    name: str,
-    language: str,
-    label: str | None = None,
-    *,
-    correct: str | None = None,
-    who: str | None = None,
+    store: Store, name: str, language: str, label: str | None = None, *, who: str | None = None
 ) -> Change:
-    """The tagger took too few or too many words. The name leaves the queue, and counts as the `correct` one."""
-    if correct:
-        return merge(store, name, correct, language, label, into_language=language, who=who)
+    """The tagger took too few or too many words. The name leaves the queue and is never sought, but still counts."""
     label = check_label(label, language)
     return record(store, lambda warehouse: [_marking(warehouse, "boundary", name, language, label)], who)
 

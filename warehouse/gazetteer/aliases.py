@@ -18,10 +18,11 @@ _MOST = 3
 _SOUNDS = str.maketrans("ثصذضظطحڕڵغژكڤۆؤێيىئآأإ", "سسزززتهرلقجکوووییییااا", f"ءەع{ZWNJ}")
 _FIRST_VOWEL = re.compile(r"\b(?:ئ[اەۆێوی]+|[آا][وی]?)")
 _REPEATS = re.compile(r"(.)\1+|ه\b")
+_AND = re.compile(" و |، ")  # وزارت ورزش (the Ministry of Sport) is وزارت ورزش و جوانان (… and Youth)
 _VOWELS = "اوی"  # which one writer spells out and another doesn't
-# Words that say what kind of thing a name is: city, province, agency, company, club, doctor, martyr…
+# Words that say what kind of thing a name is: city, agency, company, club, doctor, martyr… A province is not its city.
 _KIND_WORDS = (
-    "شهر استان شهرستان کشور جزیره خبرگزاری روزنامه شرکت باشگاه تیم گروه سازمان دکتر سید شهید سردار امام "
+    "شهر کشور جزیره خبرگزاری روزنامه شرکت باشگاه تیم گروه سازمان دکتر سید شهید سردار امام "
     "شاری قەزای ناحیەی شارۆچکەی وڵاتی ویلایەتی ئاژانسی کۆمپانیای یانەی رێکخراوی بزووتنەوەی دکتۆر د. شێخ مەلا"
 )
 _KINDS = frozenset(_KIND_WORDS.split())
@@ -44,15 +45,15 @@ def likely_aliases(warehouse: Warehouse, wanted: Mapping[int, Mapping[str, Any]]
         QUALIFY known OR row_number() OVER (PARTITION BY language ORDER BY mentions DESC, entity) <= {_COMPARED}
         ORDER BY mentions DESC, entity"""
     )
-    by_sound, by_last_word = defaultdict(list), defaultdict(list)
+    by_sound, by_piece = defaultdict(list), defaultdict(list)
     for other in others:
         by_sound[_consonants(other["name"])].append(other)
-        if other["label"] == "PER" and " " in other["name"]:
-            by_last_word[other["language"], other["name"].rpartition(" ")[2]].append(other)
+        for piece in _pieces(other["name"], other["label"]):
+            by_piece[other["language"], other["label"], piece].append(other)
     found = {}
     for entity, row in wanted.items():
         pairs = [(other, _reason(row, other)) for other in by_sound[_consonants(row["name"])]]
-        bearers = by_last_word[row["language"], row["name"]] if row["label"] == "PER" else []
+        bearers = by_piece[row["language"], row["label"], row["name"]]
         if bearers and 2 * bearers[0]["mentions"] > sum(other["mentions"] for other in bearers):
             pairs.append((bearers[0], "full name"))
         aliases: dict[int, Alias] = {}
@@ -62,6 +63,14 @@ def likely_aliases(warehouse: Warehouse, wanted: Mapping[int, Mapping[str, Any]]
                 aliases.setdefault(other["entity"], alias)
         found[entity] = list(aliases.values())[:_MOST]
     return found
+
+
+def _pieces(name: str, label: str) -> set[str]:
+    """What a name may be shortened to: a person's first or last words, or a body's without what follows an "and"."""
+    if label == "PER":
+        words = name.split()
+        return {*words[:1], *(" ".join(words[start:]) for start in range(1, len(words)))} - {name}
+    return {name[: found.start()] for found in _AND.finditer(name)} if label == "ORG" else set()
 
 
 def _reason(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str | None:

@@ -90,7 +90,7 @@ def candidates(
         Candidate(
             entity_id(entity),
             **row,
-            spellings=spellings[entity],
+            spellings=_with_written(spellings[entity], sentences.get(entity, [])),
             aliases=aliases[entity],
             examples=sentences.get(entity, [])[:examples],
         )
@@ -124,6 +124,12 @@ def _spellings(warehouse: Warehouse, entities: Sequence[int]) -> dict[int, list[
         WHERE entity IN (SELECT unnest({literal(entities)}::BIGINT[])) AND written > 0 GROUP BY entity"""
     )
     return {entity: [] for entity in entities} | {row["entity"]: row["spellings"] for row in rows}
+
+
+def _with_written(spellings: list[str], examples: list[Example]) -> list[str]:
+    """A key is stored with its usual spelling alone, so the sentences add others."""
+    written = [example.sentence[example.start : example.end] for example in examples]
+    return list(dict.fromkeys([*spellings, *written]))
 
 
 def _examples(

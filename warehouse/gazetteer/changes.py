@@ -17,6 +17,13 @@ class Change(NamedTuple):
     mentions: int  # how many count differently now or, where names were accepted, are vouched for
 
 
+class _Key(NamedTuple):
+    mentions: int
+    entity: int
+    name: str
+    status: object
+
+
 def record(store: Store, decide: Callable[[Warehouse], Sequence[Decision]], who: str | None) -> Change:
     """`decide` sees every earlier decision, and no other comes between it and its own."""
     with store.lock("gazetteer"):
@@ -34,7 +41,7 @@ def record(store: Store, decide: Callable[[Warehouse], Sequence[Decision]], who:
 
 
 def _changed_mentions(before: Warehouse, after: Warehouse, vouching: bool) -> int:
-    def keys(warehouse: Warehouse, ids: Collection[int] | None = None) -> dict[int, tuple]:
+    def keys(warehouse: Warehouse, ids: Collection[int] | None = None) -> dict[int, _Key]:
         status = "status" if vouching else "coalesce(status = 'rejected', false)"
         which = (
             "status IS NOT NULL"
@@ -42,10 +49,14 @@ def _changed_mentions(before: Warehouse, after: Warehouse, vouching: bool) -> in
             else f"key_id IN (SELECT unnest([{', '.join(map(str, ids))}]::BIGINT[]))"
         )
         query = f"SELECT key_id, mentions, entity, name, {status} FROM resolved_keys WHERE mentions > 0 AND {which}"
-        return {key_id: tuple(rest) for key_id, *rest in (row.values() for row in warehouse.rows(query))}
+        return {key_id: _Key(*rest) for key_id, *rest in (row.values() for row in warehouse.rows(query))}
 
     old, new = keys(before), keys(after)
     for warehouse, ours, theirs in [(before, old, new), (after, new, old)]:
         if missing := theirs.keys() - ours.keys():
             ours |= keys(warehouse, missing)
-    return sum(new[key_id][0] for key_id in old.keys() & new.keys() if old[key_id][1:] != new[key_id][1:])
+    pairs = [(old[key_id], new[key_id]) for key_id in old.keys() & new.keys() if old[key_id] != new[key_id]]
+    moved = [(was, now) for was, now in pairs if was._replace(name=now.name) != now]
+    # An entity may go by another name once it has lost or gained a spelling, which changes no other count.
+    touched = {key.entity for pair in moved for key in pair}
+    return sum(now.mentions for _, now in moved) + sum(now.mentions for _, now in pairs if now.entity not in touched)

@@ -76,6 +76,8 @@ def _unguarded(cell: str) -> str:
 
 
 def _checked(row: Entry, language: str | None, label: str | None) -> Entry:
+    if not row.name:
+        raise HewalError("The row has no name.")
     if not (row.language or language):
         raise HewalError("The row has no language: add that column, or give --language.")
     code = find_language(row.language or language or "").code
