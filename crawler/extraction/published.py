@@ -1,6 +1,7 @@
 """When a story was published, by the best of what its page and its feed say."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -13,15 +14,24 @@ from .html import select, value_of
 from .metadata import Metadata
 
 _MARKED_DATES = ('[itemprop="datePublished"]', "time[pubdate]")
+_REPEATED_IN_ENGLISH = re.compile(r"(?<=[۰-۹])\W+[0-9]{1,2} [A-Z][a-z]+ [0-9]{4}$")  # after a Jalali date
+_MOST_TIMES = 50
 
 
 def find_published(
-    root: HtmlElement, source: Source, metadata: Metadata, link: Link, fetched_at: datetime
+    root: HtmlElement,
+    source: Source,
+    metadata: Metadata,
+    link: Link,
+    fetched_at: datetime,
+    in_header: Callable[[HtmlElement], bool],
 ) -> Published | None:
+    """`in_header` tells whether an element is known to stand between the story's headline and its body."""
+
     def read(values: Iterable[str | None]) -> Published | None:
         for value in filter(None, values):
             with suppress(DateError):
-                published = read_date(value, source.time_zone, "dmy")
+                published = read_date(_REPEATED_IN_ENGLISH.sub("", value[:300]), source.time_zone, "dmy")
                 if published.on <= fetched_at.date() + timedelta(days=2):
                     return published
         return None
@@ -34,5 +44,6 @@ def find_published(
     best = next(filter(None, found), None)
     if best is None:
         # Where there are several, some are other stories'.
-        return shown(["time[datetime]"]) if len(select(root, "time[datetime]")) == 1 else None
+        times = select(root, "time[datetime]")[:_MOST_TIMES]
+        return read(value_of(each) for each in times if len(times) == 1 or in_header(each))
     return next((each for each in found if each and each.at and each.on == best.on), best)

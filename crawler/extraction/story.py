@@ -53,7 +53,11 @@ def extract(source: Source, page: str, link: Link, fetched_at: datetime) -> Stor
     section = next(filter(None, map(value_of, select_each(root, markup.section))), "") or metadata.section()
     names = names_in(source.name, *source.own_names, *source.hosts, metadata.get("og:site_name"), section)
     title, headline = _title(root, markup, metadata, body, link, names)
-    published = find_published(root, source, metadata, link, fetched_at)
+
+    def in_header(element: HtmlElement) -> bool:
+        return headline is not None and bool(body) and _stands_between(element, headline, body)
+
+    published = find_published(root, source, metadata, link, fetched_at, in_header)
     lead = _lead(root, markup, headline, body)
 
     lines, extraction = _by_selectors(page, markup, body), "selectors"
@@ -138,11 +142,14 @@ def _lead(root: HtmlElement, markup: Markup, headline: HtmlElement | None, body:
     """Only what stands between the headline and the body: teasers of other stories have the same classes."""
     for selector in markup.lead:
         for element in _nearest_before(select(root, selector), body):
-            place = position(element)
-            between = (headline is None or place > position(headline)) and (not body or place < position(body[0]))
-            if between and (lead := value_of(element)):
+            if _stands_between(element, headline, body) and (lead := value_of(element)):
                 return lead
     return ""
+
+
+def _stands_between(element: HtmlElement, headline: HtmlElement | None, body: list[HtmlElement]) -> bool:
+    place = position(element)
+    return (headline is None or place > position(headline)) and (not body or place < position(body[0]))
 
 
 def _text(source: Source, title: str, lead: str, lines: list[str]) -> str:

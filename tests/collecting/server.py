@@ -40,7 +40,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self, answers):
         super().__init__(("127.0.0.1", 0), Handler)
         self.answers, self.otherwise = answers, 404
-        self.requests, self.times, self.agents = [], [], set()
+        self.requests, self.times, self.agents, self.cookies = [], [], set(), set()
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def __enter__(self):
@@ -67,6 +67,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(path)
         self.server.times.append(time.monotonic())
         self.server.agents.add(self.headers["User-Agent"])
+        self.server.cookies.add(self.headers["Cookie"])
         answer = self.server.answers.get(path, self.server.otherwise)
         if isinstance(answer, list):
             answer = answer.pop(0) if len(answer) > 1 else answer[0]

@@ -51,9 +51,11 @@ def test_nothing_is_fetched_twice(store, serve):
     answers["/news/1/new-slug"], answers["/news/1/slug"] = answers["/news/1/slug"], redirect("/news/1/new-slug")
     answers["/news/9"], answers["/news/2/slug"] = answers["/news/2/slug"], redirect("https://www.mehrnews.com/news/9")
     answers["/news/3/slug"] = redirect("/news/4/slug")
+    answers["/rss"] = Answer(200, answers["/rss"], (("Set-Cookie", "visitor=1; Path=/"),))
     server = serve(answers)
     assert crawl_mehr(store, server).stored == 4
     assert numbers(store) == [1, 4, 5, 9]
+    assert server.cookies == {None}  # with cookies on, Scrapy downloads a list of domain suffixes
 
     Articles(store).remove([article_id("mehr", outlet_id="5")])
     server.requests.clear()

@@ -80,6 +80,16 @@ def test_the_feeds_date_stands_in_for_the_pages():
     assert read(in_body("text") + '<time datetime="2026-01-01"></time><time datetime="2026-01-02">').published is None
 
 
+def test_of_several_times_the_one_under_the_headline_is_the_storys():
+    before, own, after = (f'<time datetime="2026-01-0{day}"></time>' for day in (1, 2, 3))
+    assert read(f'{before}<h1 class="title">A</h1>{own}{in_body("text")}{after}').published.on == date(2026, 1, 2)
+
+
+def test_a_jalali_date_that_is_repeated_in_english():
+    page = '<div class="news_pdate_c">۰۰:۱۰ - ۲۸ مهر ۱۴۰۵ - 20 October 2026</div><div class="body">text</div>'
+    assert read(page, source=BUILT_IN["asriran"]).published.at == datetime(2026, 10, 19, 20, 40, tzinfo=UTC)
+
+
 def test_the_library_takes_over_when_the_markup_changes():
     page = FIXTURES["mehr"].page.replace('itemprop="articleBody" class="item-text"', 'class="article-content"')
     found = extract(MEHR, page, Link(""), NOW)

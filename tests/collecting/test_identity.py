@@ -74,6 +74,9 @@ def test_the_real_news_has_17469_articles(shared):
         ("باران بارید. انتهاي پيام", "mehr", "باران بارید."),
         ("او در انتهای پیام خود تشکر کرد.", "isna", None),  # At the end of his message, he gave thanks.
         ("باران بارید.\n۲۳۳۲۱۷", "khabaronline", "باران بارید."),
+        ("باران بارید.\n47232\n233", "khabaronline", "باران بارید."),
+        ("باران بارید.\nخبرگزاری مهر\nکد خبر 6983317", "mehr", "باران بارید."),  # Mehr News Agency; news code
+        ("لە هەولێر\nرووداو دیجیتاڵ\nلە هەولێر", "rudaw", "لە هەولێر\nلە هەولێر"),
         ("نتیجه:\n۲۳", "mehr", None),  # Result: 23
     ],
 )
