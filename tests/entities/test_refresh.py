@@ -19,6 +19,12 @@ def test_spellings_clitics_and_languages_make_one_entity(store):
     assert rows(store, "SELECT DISTINCT english FROM entity_mentions") == [("Erbil",)]
 
 
+def test_a_city_or_country_may_follow_the_word_for_it_but_a_province_is_not_its_city(store):
+    add(store, *each("LOC", "شاری سەقزەوە", "پارێزگای هەولێر", "شاری هەولێر"))  # from the city of Saqqez
+    add(store, *each("LOC", "کشور غنا", "شهر کابل", "شهر گلستان", "زرین  تپه"), language="fa")  # Ghana, Kabul, a town
+    assert set(counts(store)) == {"سەقز", "پارێزگای هەولێر", "هەولێر", "غنا", "کابل", "شهر گلستان", "زرین تپه"}
+
+
 def test_a_written_ezafe_is_no_part_of_a_farsi_name(store):
     add(store, *each("LOC", "زرین تپه\N{ZERO WIDTH NON-JOINER}ی", "زرين تپه ي"), language="fa")
     assert counts(store) == {"زرین تپه": 2}

@@ -136,6 +136,8 @@ def _usual_spelling(names: list[Name], by_name: dict[Name, list[Key]], gazetteer
     if gazetteer and (chosen := [name for name in names if name in gazetteer.shown]):
         latest = chosen[0] if len(chosen) == 1 else max(chosen, key=list(gazetteer.shown).index)
         return gazetteer.shown[latest]
+    if len(names) > 1:
+        names = [name for name in names if name not in built_in().described] or names
     keys = [key for name in names for key in by_name[name] if not key.inflected]
     if len(keys) == 1:
         return keys[0].surface

@@ -31,6 +31,7 @@ QUICK_TO_READ: dict[str, Any] = {
     "write_statistics": ["status", "family"],
 }
 _TODAYS_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "ھ": "ه", TATWEEL: ""}
+_ODD_SPACE = f"{ZWNJ}*(?:[ \xa0]{{2,}}|\xa0){ZWNJ}*|{ZWNJ}+ | {ZWNJ}+"
 _LAST_EZAFE = f"ه[ {ZWNJ}]+[یيى]$"  # which a Farsi key leaves out
 
 
@@ -115,13 +116,16 @@ def _tidy_names(table: pa.Table) -> pa.Array:
     """Names are shown bare and in today's letters, so that they can be typed into a query."""
     names = pc.coalesce(table["name"], table["surface"]).combine_chunks()
     old_sorani = pc.and_(pc.equal(table["language"], "ckb").combine_chunks(), pc.match_substring(names, f"ه{ZWNJ}"))
-    untidy = pc.or_(old_sorani, pc.match_substring_regex(names, f"[{''.join(_TODAYS_LETTERS)}]|{_LAST_EZAFE}"))
+    untidy = pc.or_(
+        old_sorani, pc.match_substring_regex(names, f"[{''.join(_TODAYS_LETTERS)}]|{_LAST_EZAFE}|{_ODD_SPACE}")
+    )
     names = names.filter(untidy)
     farsi = pc.equal(table["language"], "fa").combine_chunks().filter(untidy)
     names = pc.if_else(farsi, pc.replace_substring_regex(names, _LAST_EZAFE, "ه"), names)
     names = pc.if_else(
         old_sorani.filter(untidy), pc.replace_substring_regex(names, f"ه(?:{ZWNJ}|( |$))", r"ە\1"), names
     )
+    names = pc.replace_substring_regex(names, _ODD_SPACE, " ")
     for old, new in _TODAYS_LETTERS.items():
         names = pc.replace_substring(names, old, new)
     return pc.replace_with_mask(table["name"].combine_chunks(), untidy, names)
