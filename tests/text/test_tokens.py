@@ -1,4 +1,5 @@
 import unicodedata
+from itertools import pairwise
 
 import pyarrow as pa
 import pytest
@@ -49,11 +50,11 @@ def test_tokens_are_ordered_slices_that_lose_no_letter(text, language):
         assert silent or character in INVISIBLE + QUOTES
 
 
-@given(st.lists(TEXTS, max_size=5), LANGUAGES)
+@given(st.lists(TEXTS | st.text("دa2.! \n", max_size=6), max_size=5), LANGUAGES)
 def test_a_batch_is_cut_as_its_texts_are_alone(texts, language):
     tokens = tokenise(pa.array(["x", *texts], pa.string())[1:], language)
-    alone = [token for text in texts for sentence in cut(text, language) for token in sentence]
-    assert tokens.slices(tokens.spans) == alone
+    together = [tokens.slices(tokens.spans[first:last]) for first, last in pairwise(tokens.bounds)]
+    assert together == [sentence for text in texts for sentence in cut(text, language)]
     assert len(normalise(tokens)) == tokens.words.count(" ")
     for (start, end), first, last in zip(tokens.sentence_spans, tokens.bounds, tokens.bounds[1:], strict=False):
         assert start <= tokens.spans[first, 0] < tokens.spans[last - 1, 1] <= end
