@@ -21,6 +21,7 @@ from .plan import Options, Outcome, Plan
 from .site import Site
 
 _HEARTBEAT = 30  # seconds
+_LONGEST_SILENCE = 600  # a crawler reports every few seconds; one that hangs would hold its sources for ever
 
 
 def crawl(
@@ -91,23 +92,36 @@ def _in_a_process(plans: list[Plan], stop: threading.Event) -> Generator[Outcome
         subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, start_new_session=True) as child,
     ):
         assert child.stdin and child.stdout
-        threading.Thread(target=_pass_on, args=(stop, child), daemon=True).start()
+        watch = _Watch(child, stop)
+        watch.start()
         with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):
             child.stdin.write(pickle.dumps(plans))
             child.stdin.flush()
             while not all(outcome.finished for outcome in latest.values()):
                 outcome = pickle.load(child.stdout)
-                latest[outcome.source] = outcome
+                latest[outcome.source], watch.heard_at = outcome, time.monotonic()
                 yield outcome
         for outcome in latest.values():
             if not outcome.finished and not stop.wait(0.2) and (status := child.wait()) not in (0, -signal.SIGTERM):
                 errors.seek(0)
                 said = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-                yield replace(outcome, failure=f"the crawler died ({said or f'status {status}'})", finished=True)
+                how = "hung, and was killed" if watch.hung else f"died ({said or f'status {status}'})"
+                yield replace(outcome, failure=f"the crawler {how}", finished=True)
 
 
-def _pass_on(stop: threading.Event, child: subprocess.Popen[bytes]) -> None:
-    while child.poll() is None:
-        if stop.wait(0.2):
-            child.terminate()
-            return
+class _Watch(threading.Thread):
+    """Passes a request to stop on to the crawler, and kills one that has fallen silent."""
+
+    def __init__(self, child: subprocess.Popen[bytes], stop: threading.Event) -> None:
+        super().__init__(daemon=True)
+        self.child, self.stop = child, stop
+        self.heard_at, self.hung = time.monotonic(), False
+
+    def run(self) -> None:
+        while self.child.poll() is None:
+            if self.stop.wait(0.2):
+                self.child.terminate()
+                return
+            if time.monotonic() - self.heard_at > _LONGEST_SILENCE:
+                self.hung = True
+                self.child.kill()

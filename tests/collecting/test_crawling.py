@@ -2,6 +2,7 @@ import gzip
 import os
 import random
 import shutil
+import signal
 import ssl
 import subprocess
 import sys
@@ -260,6 +261,19 @@ def test_killed_after_three_of_ten_while_another_run_overlaps(store, serve):
     assert crawl_mehr(store, server).stored == 7
     assert numbers(store) == list(range(1, 11))
     assert [server.requests.count(f"/news/{number}/slug") for number in (1, 2, 3)] == [1, 1, 1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the crawler through /proc")
+def test_a_crawler_that_hangs_is_killed_and_reported(store, serve, monkeypatch):
+    def freeze():
+        children = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+        (crawler,) = [each for each in children if b"crawler.process" in Path(f"/proc/{each}/cmdline").read_bytes()]
+        os.kill(int(crawler), signal.SIGSTOP)
+        monkeypatch.setattr("hewal.crawler.crawl._LONGEST_SILENCE", 0.5)
+        return 503
+
+    assert "hung" in crawl_mehr(store, serve(news([1]) | {"/news/1/slug": freeze})).failure
+    assert "hung" in Ledger(store).records()["mehr"].failure
 
 
 def test_a_flaky_crawl_that_is_killed_twice_stores_every_article_once(store, serve):
