@@ -26,8 +26,8 @@ def _field_and_name(_context: click.Context, _option: click.Parameter, pairs: tu
 )
 @click.option(
     "--date-order",
-    type=click.Choice(["dmy", "mdy"], case_sensitive=False),
-    help="How to read 03/07/2025.  [default: as the file's other dates show]",
+    type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
+    help="How to read 03/07/2025; ymd is for Jalali 03/05/15.  [default: as the file's other dates show]",
 )
 @click.option("--time-zone", metavar="ZONE", help="The outlet's time zone, as in Asia/Kabul.  [default: its own]")
 @click.option(
@@ -41,7 +41,7 @@ def import_articles(
     source: str | None,
     language: str | None,
     columns: dict[str, str],
-    date_order: Literal["dmy", "mdy"] | None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None,
     time_zone: str | None,
     rejects: Path | None,
     store: Path | None,

@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ..errors import HewalError
@@ -13,7 +13,7 @@ from .jalali import from_jalali
 from .months import Month, fold, months_named
 from .spelling import DIGITS, INVISIBLE, VOWEL_MARKS, Replacements
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]  # the last is for Jalali years of two digits, as in 03/05/15
 
 GREGORIAN_YEARS = range(1900, 2100)
 JALALI_YEARS = range(1279, 1430)  # stops short of today's lunar Hijri years, which would be misread
@@ -82,7 +82,7 @@ def read_date(value: object, time_zone: str = "UTC", order: DateOrder | None = N
 def order_shown(value: object) -> DateOrder | None:
     """The only order in which this date can be read, as with 25/05/2026. It settles the others in its column."""
     orders: list[DateOrder] = []
-    for order in ("dmy", "mdy"):
+    for order in get_args(DateOrder):
         with suppress(DateError):
             read_date(value, order=order)
             orders.append(order)
@@ -144,7 +144,12 @@ def _numeric_day(numbers: list[str], order: DateOrder | None, written: str) -> d
         if order in (None, each):
             with suppress(ValueError):
                 days.add(_day(year, int(month), int(day)))
-    if len(days) == 2:
+    if order in (None, "ymd") and len(first) == 2 and len(last) <= 2:
+        with suppress(ValueError):
+            day = _day(_full_year(first, jalali=True), int(second), int(last))
+            if day <= date.today() + timedelta(days=1):  # or 25/05/26 could be in the year 1425
+                days.add(day)
+    if len(days) > 1:
         raise AmbiguousDateError(f"In {written!r}, day and month can't be told apart.")
     (only,) = days
     return only

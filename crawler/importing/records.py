@@ -94,7 +94,8 @@ class ArticleMaker:
             except AmbiguousDateError:
                 return _read_date(value, zone, self._find_order())
         except AmbiguousDateError as error:
-            raise RejectedError(Reason.AMBIGUOUS_DATE, f"{error} Pass --date-order dmy or --date-order mdy.") from None
+            advice = "Pass --date-order dmy or mdy, or ymd if it starts with a Jalali year."
+            raise RejectedError(Reason.AMBIGUOUS_DATE, f"{error} {advice}") from None
         except DateError as error:
             raise RejectedError(Reason.BAD_DATE, f"{error} `--column published=` imports without dates.") from None
 

@@ -100,6 +100,14 @@ def test_day_and_month_are_never_guessed():
     assert shown == ["dmy", "mdy", None, None, None]
 
 
+def test_a_jalali_year_of_two_digits_is_not_taken_for_a_day():
+    assert read_date("۹۶/۰۲/۲۸").on == date(2017, 5, 18) and order_shown("96/02/28") == "ymd"
+    with pytest.raises(AmbiguousDateError):
+        read_date("02/02/25")
+    assert read_date("02/02/25", order="ymd").on == date(2023, 5, 15)
+    assert read_date("25/05/26").on == date(2026, 5, 25)
+
+
 def test_an_unknown_zone_is_named():
     with pytest.raises(HewalError, match="'Tehran' is not a time zone"):
         read_date("2024-08-05", "Tehran")
