@@ -1,11 +1,19 @@
 """`demo`."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 
 import click
 
 from ..terminal import say
+
+
+def _program() -> str:
+    """What starts this Hewal in the user's shell. After `make demo`, it is not on the PATH."""
+    started = sys.argv[0]
+    return started if Path(started).name == "hewal" and shutil.which("hewal") != started else "hewal"
 
 
 @click.command()
@@ -26,5 +34,5 @@ def demo(store: Path) -> None:
         hewal.main([*arguments, "--store", str(store)], "hewal", standalone_mode=False)
     click.echo("\nWhat to type next:")
     for arguments in NEXT_STEPS:
-        click.echo(f"  {shlex.join(['hewal', *arguments, '--store', str(store)])}")
-    click.echo("To collect real news into a store of your own:\n  hewal run rudaw mehr --limit 50")
+        click.echo(f"  {shlex.join([_program(), *arguments, '--store', str(store)])}")
+    click.echo(f"To collect real news into a store of your own:\n  {shlex.quote(_program())} run rudaw mehr --limit 50")

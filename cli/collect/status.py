@@ -25,7 +25,7 @@ def status(max_age: float | None, dropped: bool, store: Path | None, output_form
     Example: hewal status --format json
     """
     from ...crawler.ledger import Ledger
-    from ...jobs.status import COLUMNS, as_row, exit_status, source_health
+    from ...jobs.status import COLUMNS, JOB_IS_DOWN, as_row, exit_status, source_health
     from ...warehouse.store import Store
     from ..output import print_rows
 
@@ -40,4 +40,7 @@ def status(max_age: float | None, dropped: bool, store: Path | None, output_form
     for health in healths:
         if not health.healthy:
             say(f"{health.source}: {health.detail}.")
+    if max_age and not any(health.last_run for health in healths):
+        say("The job has never run on this store.")
+        sys.exit(JOB_IS_DOWN)
     sys.exit(exit_status(healths))

@@ -1,18 +1,23 @@
 import os
 import shlex
+import subprocess
+import sysconfig
 
 import pytest
 
 from hewal.errors import HewalError
 from hewal.jobs.demo import collect
 from hewal.warehouse.store import Store
-from tests.conftest import hewal
 
 from .server import stored
 
 
 def test_the_demo_runs_the_whole_job_in_a_store_of_its_own(tmp_path):
-    result = hewal("demo", cwd=tmp_path, env=os.environ | {"HEWAL_STORE": str(tmp_path / "mine")})
+    def typed(line):  # as after `make demo`, with no environment activated
+        env = os.environ | {"HEWAL_STORE": str(tmp_path / "mine"), "PATH": os.defpath}
+        return subprocess.run(shlex.split(line), cwd=tmp_path, env=env, capture_output=True, text=True, check=True)
+
+    result = typed(shlex.join([f"{sysconfig.get_path('scripts')}/hewal", "demo"]))
     assert [path.name for path in tmp_path.iterdir()] == ["hewal-demo"]
     assert "invented" in result.stderr and "هەولێر" in result.stdout and "تهران" in result.stdout
 
@@ -24,7 +29,7 @@ def test_the_demo_runs_the_whole_job_in_a_store_of_its_own(tmp_path):
 
     steps = result.stdout.partition("What to type next:\n")[2].splitlines()
     (related,) = [step for step in steps if "related" in step]
-    assert len(hewal(*shlex.split(related)[1:], cwd=tmp_path).stdout.splitlines()) > 2
+    assert len(typed(related).stdout.splitlines()) > 2
 
     said = []
     collect(tmp_path / "hewal-demo", said.append)

@@ -82,6 +82,11 @@ def test_a_job_is_dead_by_its_own_rhythm(store, hours_ago, every, max_age, job):
     assert verdict(store, max_age=max_age) == ([("ok", job)], JOB_IS_DOWN if job == "dead" else 0)
 
 
+def test_a_job_that_never_started_is_dead_only_if_one_is_expected(store):
+    assert hewal("status", "--store", store.root).returncode == 0
+    assert hewal("status", "--max-age", "1h", "--store", store.root, check=False).returncode == JOB_IS_DOWN
+
+
 def test_a_failing_source_is_not_a_dead_job_and_a_paused_one_is_neither(store):
     ran(store, 2 * DAY, "bbc")  # once, by hand
     ran(store, failure="HTTP 503")
