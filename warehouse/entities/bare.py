@@ -16,7 +16,7 @@ _is_marked = re.compile("ەوە|دا|یش").search
 
 
 class Usage(NamedTuple):
-    count: int
+    written: int
     surface: str
 
 
@@ -82,13 +82,13 @@ class _Judge:
         """عەزیزی (Azizi) is a surname, but beside many a هەڵکەوت عەزیز (Halkawt Aziz) its ی is a clitic."""
         if last == key or last in self.known.built_in or stem not in self.usage:
             return False
-        return self.usage[stem].count >= 2 * self.usage[key].count
+        return self.usage[stem].written >= 2 * self.usage[key].written
 
     def store_shows(self, key: str, stem: str, last: str) -> bool:
         """Clitics are the minority, so a far rarer stem is a typo or a fragment."""
         ending = key[len(stem) :]
         times = 10 if _is_marked(ending) else 1 if self.people and last == key else 2
-        return self.usage[key].count <= times * self.usage[stem].count + 1
+        return self.usage[key].written <= times * self.usage[stem].written + 1
 
     def must_be(self, key: str, stem: str, last: str) -> bool:
         """Whether a stem that never occurs is the name all the same."""

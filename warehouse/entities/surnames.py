@@ -2,13 +2,16 @@
 
 from collections import Counter, defaultdict
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow.compute
 
 from .clitics import GRAMMARS
 from .names import name_keys, name_words
+
+pc: Any = pyarrow.compute  # it makes its functions at run time
 
 _LONGEST_SURNAME = 3  # words: احمدی نژاد (Ahmadinejad) has two
 
@@ -43,7 +46,8 @@ def resolve_surnames(
     before = asking if in_title is None else np.where(in_title[asking], len(key_rows), asking)
     fits = places[first] < before
     for index in np.flatnonzero(fits & (end - first > 1)).tolist():
-        earlier = [forms[key_rows[place]] for place in places[first[index] : end[index]] if place < before[index]]
+        offered = places[first[index] : end[index]]
+        earlier = [forms[row] for row in key_rows[offered[offered < before[index]]].tolist()]
         fits[index] = all(_same_person(earlier[0], other) for other in earlier[1:])
     targets = np.arange(len(key_rows))
     targets[asking[fits]] = places[first[fits]]
