@@ -63,7 +63,7 @@ def extract(source: Source, page: str, link: Link, fetched_at: datetime) -> Stor
     lines, extraction = _by_selectors(page, markup, body), "selectors"
     if lines is None:
         empty(root, markup.drop)
-        lines, extraction = library.find_body(root, metadata.get("og:description")), "library"
+        lines, extraction = library.find_body(root, title, metadata.get("og:description")), "library"
         if body and sum(len(line) for line in lines if line != lead) < _LEAST_UNMARKED_TEXT:
             lines, extraction = [], "selectors"  # the body is rightly empty: a news flash has only a lead
         elif not _looks_like_a_story(root, metadata, link, "\n".join(lines)):

@@ -96,6 +96,14 @@ def test_the_library_takes_over_when_the_markup_changes():
     assert (found.extraction, found.title, found.text.split("\n")) == ("library", FA[0], list(FA[1:]))
 
 
+def test_with_no_selectors_the_lead_is_the_one_above_the_body():
+    headline, lead = f"<h1>{FA[0]}</h1>", f'<p class="story-lead">{FA[1]}</p>'
+    body = f'<div itemprop="articleBody"><p>{FA[2]}</p><p>{FA[3]}</p></div>'
+    head = '<meta property="og:type" content="article">'
+    assert read(headline + lead + body, head, NO_SELECTORS).text.split("\n") == list(FA[1:])
+    assert read(headline + body + lead, head, NO_SELECTORS).text.split("\n") == list(FA[2:])
+
+
 def test_an_empty_body_is_a_news_flash_unless_the_story_has_moved():
     top = f'<h1 class="title">{FA[0]}</h1><p class="summary">{FA[1]}</p>{in_body("")}'
     assert (read(top).extraction, read(top).text) == ("selectors", FA[1])
