@@ -14,7 +14,7 @@ MOMENTARY: tuple[Reason, ...] = ("server_error", "rate_limited", "network")  # r
 PASSING: tuple[Reason, ...] = (*MOMENTARY, "refused", "challenge")
 _HOUR = 3600
 # How long a link rests after each run in which it failed. When these run out, it is given up.
-_RESTS = dict.fromkeys(PASSING, (0, 0, 0, _HOUR, 6 * _HOUR, 24 * _HOUR, 72 * _HOUR))
+_RESTS: dict[Reason, tuple[int, ...]] = dict.fromkeys(PASSING, (0, 0, 0, _HOUR, 6 * _HOUR, 24 * _HOUR, 72 * _HOUR))
 _RESTS |= dict.fromkeys(("not_found", "no_text"), (_HOUR, 24 * _HOUR))
 
 

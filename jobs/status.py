@@ -39,7 +39,7 @@ class Health:
     dropped: dict[str, int]  # links that gave no article, by the latest reason
 
 
-COLUMNS = dict.fromkeys(("json", "csv"), tuple(each.name for each in fields(Health)))
+COLUMNS: dict[str, tuple[str, ...]] = dict.fromkeys(("json", "csv"), tuple(each.name for each in fields(Health)))
 COLUMNS["table"] = (
     "source",
     "state",

@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from email.utils import format_datetime
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...crawler.source import Source
@@ -28,7 +28,7 @@ class Story(NamedTuple):
 
 
 def read_stories(source: Source, today: date) -> list[Story]:
-    written = tomllib.loads((files(__package__) / f"{source.language}.toml").read_text("utf-8"))
+    written = tomllib.loads(Path(__file__).with_name(f"{source.language}.toml").read_text("utf-8"))
     zone = find_zone(source.time_zone)
     return [
         Story(

@@ -38,7 +38,7 @@ def open_bytes(path: Path) -> io.BufferedReader:
         raise HewalError(f"{path} is not a regular file.")
     with path.open("rb") as file:
         if file.read(2) != b"\x1f\x8b":
-            return path.open("rb", _BLOCK)
+            return io.BufferedReader(io.FileIO(path), _BLOCK)
     # isal is far faster, but only the standard library gives every byte before a cut.
     library = igzip if _is_whole(path, status.st_mtime_ns, status.st_size) else gzip
     return cast(io.BufferedReader, library.open(path))
@@ -73,6 +73,6 @@ def _is_whole(path: Path, *_version: int) -> bool:
                     raise HewalError(f"{path} expands over {MAX_RATIO} times, like a gzip bomb.")
         except EOFError:
             return False
-        except (igzip.BadGzipFile, isal_zlib.error) as error:
+        except (igzip.BadGzipFile, isal_zlib.error) as error:  # pyright: ignore[reportGeneralTypeIssues]
             raise HewalError(f"{path} is a damaged gzip file ({error}).") from error
     return True
