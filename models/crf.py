@@ -33,6 +33,7 @@ class Crf:
     weights: np.ndarray
     common_words: np.ndarray  # hashes of the keys of words that the training corpus mostly leaves unlabelled
     carry: float = 0.0  # added to the log-odds of words that are a name elsewhere in their text
+    floor: float = 0.0  # a name that is less probable, before calibration, is dropped
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept on a confidence's log-odds
 
     @cached_property
@@ -44,6 +45,7 @@ class Crf:
             "clusterings": features.clusters.names,
             "tags": self.tags,
             "carry": self.carry,
+            "floor": self.floor,
             "calibration": self.calibration,
         }
         return {
@@ -99,7 +101,7 @@ class Crf:
         except KeyError as error:
             raise HewalError(f"The model in {folder} needs the features {error} of a newer Hewal: upgrade.") from error
         own = {name: arrays[name] for name in _OWN_ARRAYS}
-        own |= {"carry": settings.get("carry", 0.0), "calibration": tuple(settings["calibration"])}
+        own |= {"carry": settings.get("carry", 0.0), "floor": settings.get("floor", 0.0), "calibration": tuple(settings["calibration"])}
         crf = cls(manifest.language, features, settings["tags"], **own)
         crf.__dict__["checksum"] = manifest.sha256
         return crf

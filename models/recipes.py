@@ -21,7 +21,8 @@ class Recipe:
     fewest: int = 1  # a feature that is seen less often, and never in a name, is dropped
     asides: float = 0.0  # the share of sentences that are repeated with brackets or a Latin word
     eagerness: float = 0.0  # taken from the score of O: a CRF misses more names than it invents
-    carry: float = 0.0
+    carry: float = 0.0  # these two pass to `Crf`
+    floor: float = 0.0
 
 
 def at(properties: str, *distances: int, value: float = 1.0) -> dict[str, float]:

@@ -67,8 +67,9 @@ class Tagger:
         names, odds = np.empty((len(tokens.word_ids), 4), np.int32), np.empty(len(tokens.word_ids), np.float32)
         decoder = self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain)
         count = decode(*decoder, names, odds)
-        names, odds = names[:count], odds[:count]
-        if self.crf.carry and count:
+        likely = np.flatnonzero(odds[:count] >= self.crf.floor)
+        names, odds = names[likely], odds[likely]
+        if self.crf.carry and len(names):
             names, odds = with_repeats(names, odds, tokens, words, self.labels, self.crf.carry, decoder)
         return trimmed(Found(tokens, self.labels, names, calibrated(odds, *self.crf.calibration)), words)
 

@@ -100,7 +100,7 @@ def fit(corpus: Corpus, recipe: Recipe, clusters: Clusters, folder: Path, title:
     entries = attributes.entries(estimator.state_features_, tags)
     is_bias = (entries.keys == keys_of_numbers("bias", np.zeros(1))) & (entries.positions == REACH)
     entries.weights[is_bias & (entries.tag_numbers == 0)] -= recipe.eagerness
-    crf = Crf(corpus.language, features, tags, transitions, *entries, corpus.common_words(), recipe.carry)
+    crf = Crf(corpus.language, features, tags, transitions, *entries, corpus.common_words(), recipe.carry, recipe.floor)
     return Fitted(crf, estimator, attributes)
 
 
