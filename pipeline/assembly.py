@@ -41,7 +41,7 @@ def assemble(found: list[pa.Table], articles: pa.Table) -> tuple[pa.Table, np.nd
     order = np.argsort(starts, kind="stable")
     if table["confidence"].null_count:
         listed = table["confidence"].is_null().to_numpy()[order]
-        order = order[~(listed & _overlap_the_rest(starts[order], ends[order], listed))]
+        order = order[_standing(starts[order], ends[order], listed)]
     table = table.take(order)
     rows, fields = np.divmod(table["place"].to_numpy().astype(np.int32), 2)
     columns = {name: table[name] for name in table.column_names}
@@ -52,7 +52,20 @@ def assemble(found: list[pa.Table], articles: pa.Table) -> tuple[pa.Table, np.nd
     return pa.table({name: columns[name] for name in MENTIONS.names}), rows
 
 
-def _overlap_the_rest(starts: np.ndarray, ends: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """Where the model found anything, its reading stands."""
-    following = np.searchsorted(ends[~listed], starts, "right")
-    return np.append(starts[~listed], np.iinfo(np.int64).max)[following] < ends
+def with_listed_names(earlier: pa.Table, articles: pa.Table) -> np.ndarray:
+    """Which articles have a mention of the gazetteer's, and so may lack some of the model's."""
+    listed = earlier["article_id"].filter(pc.equal(earlier["model"], GAZETTEER_MODEL))
+    return pc.is_in(articles["article_id"], listed.combine_chunks()).to_numpy()
+
+
+def _standing(starts: np.ndarray, ends: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """An accepted name replaces the pieces of it that the model found. In any other overlap, the model's stands."""
+    start, end = starts[listed], ends[listed]
+    model_starts, model_ends = np.append(starts[~listed], np.iinfo(np.int64).max), np.append(ends[~listed], 0)
+    first, after = np.searchsorted(model_ends[:-1], start, "right"), np.searchsorted(model_starts, end)
+    inside = (start <= model_starts[first]) & (model_ends[after - 1] <= end)
+    wins = (first == after) | inside & (model_ends[first] - model_starts[first] < end - start)
+    opened, closed = (np.bincount(each[wins], minlength=len(model_starts)) for each in (first, after))
+    standing = np.empty(len(listed), bool)
+    standing[listed], standing[~listed] = wins, np.cumsum(opened - closed)[:-1] == 0
+    return standing

@@ -17,7 +17,7 @@ from ..warehouse.mentions import Stamp, Tagged
 from ..warehouse.parquet import DamagedFileError
 from ..warehouse.schema import GAZETTEER_MODEL
 from . import loaded, receipts
-from .assembly import FIELDS, assemble, located, still_valid
+from .assembly import FIELDS, assemble, located, still_valid, with_listed_names
 from .plan import Task, tagged_rows, wanted_stamp
 from .receipts import Receipt
 
@@ -66,8 +66,9 @@ def read(task: Task) -> Iterator[Work]:
         here = pc.equal(articles["language"], language).to_numpy()
         if replaces and replaces.models.get(language) != stamp.models[language]:
             modelled[here] = searched[here] = False
-        if replaces and replaces.gazetteer.get(language) != stamp.gazetteer[language]:
+        if replaces and earlier is not None and replaces.gazetteer.get(language) != stamp.gazetteer[language]:
             searched[here] = False
+            modelled[here & with_listed_names(earlier, articles)] = False  # a name may no longer be accepted
         for rows, needs_model in (here & ~modelled, True), (here & modelled & ~searched, False):
             parts += [Part(language, field, np.flatnonzero(rows), needs_model) for field in FIELDS if rows.any()]
     kept = [still_valid(earlier, articles, modelled, searched)] if earlier is not None and modelled.any() else []
@@ -115,6 +116,11 @@ def write(work: Work) -> None:
     if not mentions.publish(work.task.store, tagged):
         receipts.leave(work.task, Receipt(overtaken=True))
         return
-    old = [(part.needs_model, int((part.rows < first_new).sum())) for part in work.parts if part.field == "text"]
+    before = work.replaces.models if work.replaces else {}
+    old = [
+        (before.get(part.language) != work.stamp.models[part.language], int((part.rows < first_new).sum()))
+        for part in work.parts
+        if part.field == "text"
+    ]
     retagged, searched = (sum(count for modelled, count in old if modelled == which) for which in (True, False))
     receipts.leave(work.task, Receipt(len(sketches), int((rows >= first_new).sum()), retagged, searched))
