@@ -20,6 +20,7 @@ class Tools(NamedTuple):
     folder: Path
     model: str
     gazetteer: str  # the revision
+    names: Path | None = None  # a copy of the gazetteer's names, for workers on other machines
 
 
 class Task(NamedTuple):

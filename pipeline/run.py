@@ -79,10 +79,7 @@ def _run(
     for language in work.languages:
         loaded.tagger(language, tools[language])  # a damaged model stops the job here, before Beam starts
     if not is_local(beam_options):
-        for language, each in work.tools.items():
-            shared = store.root / "derived" / "models" / each.model
-            loaded.tagger(language, each).save(shared)
-            tools[language] = each._replace(folder=shared)
+        tools = {language: loaded.shared(store, language, each) for language, each in tools.items()}
     store.sweep()
     with tempfile.TemporaryDirectory(".tmp", dir=store.staging()) as name:
         folder = Path(name)

@@ -16,8 +16,7 @@ from ..text.words import Words
 from ..warehouse.entities.clitics import GRAMMARS, SHORTEST_STEM
 from ..warehouse.entities.lexicon import lexicon
 from ..warehouse.entities.names import name_words
-from ..warehouse.gazetteer.accepted import Sought, search_names
-from ..warehouse.store import Store
+from ..warehouse.gazetteer.accepted import SearchNames, Sought
 
 # A shorter name is split only where its accepted spelling is: بهنام (Behnam) is not به نام (by the name of).
 _SPLITS_ANYWHERE = 7
@@ -26,8 +25,8 @@ _PUNCTUATED = re.compile(rf"[^\w\s{ZWNJ}]").search
 
 
 class NameSearch:
-    def __init__(self, store: Store, language: str, common_words: np.ndarray) -> None:
-        self.revision, sought, known = search_names(store, language)
+    def __init__(self, names: SearchNames, language: str, common_words: np.ndarray) -> None:
+        self.revision, sought, known = names
         self._grammar, self._common_words, words = GRAMMARS[language], common_words, lexicon(language)
         self._whole = known | words.names | words.common  # these are never a name with a clitic
         self._sought = _unambiguous(sought, language, common_words)

@@ -10,6 +10,7 @@ from hewal.text.tokens import tokenise
 from hewal.text.words import Words
 from hewal.warehouse.articles import Articles
 from hewal.warehouse.gazetteer import actions
+from hewal.warehouse.gazetteer.accepted import search_names
 from tests.conftest import article, hewal
 from tests.entities.tagged import rows
 
@@ -65,5 +66,5 @@ def test_a_name_is_sought_as_whole_words_in_any_spelling_unless_it_is_a_common_w
     actions.accept(store, name, language, "PER")
     actions.accept(store, "بهنامک زرینکوهی", "fa", "ORG")
     common_words = Words.of("امروز سنوری ").hashes
-    spans = NameSearch(store, language, common_words).find(tokenise([text], language)).table()
+    spans = NameSearch(search_names(store, language), language, common_words).find(tokenise([text], language)).table()
     assert spans["surface"].to_pylist() == expected
