@@ -22,12 +22,14 @@ from hewal.review.copies import Seen
 from hewal.review.selection import RULE, Rule, choose
 
 START, ROUND, ROUNDS, SEEDS = 300, 100, 10, (1, 2, 3)
-RECIPE = replace(SHIPPED["ckb"], iterations=30)  # fewer iterations, as this trains dozens of models
+RECIPE = replace(SHIPPED["ckb"], iterations=30, negative_weights=False)  # lighter, as this trains dozens of models
 RIVALS = {
     "random": None,
     "doubt per token": Rule(overhead=0, repeat=1, frequency=0),
     "and variety": Rule(overhead=5, repeat=0.3, frequency=0),
     "and frequency": Rule(overhead=5, repeat=0.3, frequency=0.5),
+    "and longer sentences": Rule(overhead=15, repeat=0.3, frequency=0.5),
+    "or slight doubts": Rule(overhead=5, repeat=0.3, frequency=0.5, power=0.5),
 }
 
 Curves = dict[str, np.ndarray]  # by rule: [seed, round, (labelled tokens, F1)]

@@ -19,6 +19,7 @@ class Rule(NamedTuple):
     overhead: int = 5  # what a sentence costs beyond its length, in tokens
     repeat: float = 0.3  # what a doubtful word is still worth each time that an earlier choice has it
     frequency: float = 0.5  # a word counts as its number of uses to this power
+    power: float = 1.0  # of each doubt; below 1, many slight doubts outweigh one grave one
 
 
 RULE = Rule()
@@ -34,10 +35,10 @@ def choose(tagger: Tagger, texts: Sequence[str], count: int, seen: Seen, rule: R
         return []
     tokens = tokenise(texts, tagger.language, split=False)
     words = normalise(tokens)
-    doubt = 1 - tagger.explain(tokens, words).marginals.max(axis=1)
+    doubt = (1 - tagger.explain(tokens, words).marginals.max(axis=1)).clip(min=0) ** rule.power
     _, spellings = np.unique(words.hashes, return_inverse=True)
     word_ids = spellings[tokens.word_ids]
-    worth = np.bincount(word_ids).clip(max=_FREQUENT) ** rule.frequency
+    worth = np.bincount(word_ids).clip(max=_FREQUENT).astype(float) ** rule.frequency
     parts: dict[int, tuple[int, int]]
     parts = dict(zip(tokens.sentence_texts.tolist(), pairwise(tokens.bounds.tolist()), strict=True))
 
