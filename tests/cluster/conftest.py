@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -26,7 +27,8 @@ class Cluster(ExitStack):
         self.options = ["--runner=DaskRunner", f"--dask_client_address={self.address}"]
 
     def add_worker(self, *options):
-        self.workers.append(self._spawn("worker", self.address, "--no-nanny", "--nthreads", "1", *options))
+        remote = ["--preload", Path(__file__).with_name("remote.py")]
+        self.workers.append(self._spawn("worker", self.address, "--no-nanny", "--nthreads", "1", *remote, *options))
 
     def _spawn(self, *arguments):
         log = self.enter_context((self.folder / "log").open("ab"))
