@@ -36,6 +36,8 @@ def busy_store(tmp_path_factory):
         marks = [
             f"[{rng.choice(names).replace('_', ' ')}|{rng.choice(['0.4', '0.7', '0.95', 'gazetteer'])}]" for _ in "ab"
         ]
+        if marks[0].startswith(("[هەولێر", "[اربیل")):  # so that something is related to Erbil under every filter
+            marks[0] += " و [دهۆک|LOC|0.95]" if language == "ckb" else " و [تهران|LOC|0.95]"
         words = ["".join(rng.choices("بپتجخدزسشفگلمن", k=5)) for _ in range(6)]
         return " ".join([*words[:3], marks[0], rng.choice(TOPICS[language]), *marks[1 : rng.randint(1, 2)], *words[3:]])
 

@@ -3,6 +3,9 @@
 import math
 from collections import Counter, defaultdict
 
+import numpy as np
+from scipy.stats import power_divergence
+
 from hewal.warehouse import connect
 
 
@@ -55,19 +58,22 @@ class Oracle:
         return [each for each in self._confident(filters) if each["entity_id"] == entity_id]
 
     def scores(self, filters, articles, inside):
-        """Each entity's Cochran-Mantel-Haenszel z from its 2-by-2 tables, and its articles among `inside`."""
+        """Each entity's score by SciPy from its 2-by-2 tables, and its articles among `inside`."""
         stratum = {its_id: (each["source"], each["language"]) for its_id, each in articles.items()}
         sizes, sizes_inside = Counter(stratum.values()), Counter(stratum[each] for each in inside)
         scores = {}
         for entity, present in self.listed(filters, articles).items():
-            expected = variance = 0
+            observed, expected = np.zeros((2, 2)), np.zeros((2, 2))
             for each, count in Counter(map(stratum.get, present)).items():
                 n, k = sizes[each], sizes_inside[each]
-                expected += count * k / n
-                variance += count * (n - count) * k * (n - k) / (n * n * (n - 1)) if n > 1 else 0
-            seen = len(present.keys() & inside)
-            if variance:
-                scores[entity] = (seen - expected - 0.5) / math.sqrt(variance), seen
+                both = sum(stratum[its_id] == each for its_id in present.keys() & inside)
+                if 0 < k < n and count < n:
+                    observed += [[both, count - both], [k - both, n - count - k + both]]
+                    expected += np.outer([count, n - count], [k, n - k]) / n
+            if observed[0, 0] > expected[0, 0] + 0.5 + 1e-9:
+                corrected = observed + np.array([[-0.5, 0.5], [0.5, -0.5]])
+                ratio = power_divergence(corrected, expected, axis=None, lambda_="log-likelihood").statistic
+                scores[entity] = math.sqrt(ratio), len(present.keys() & inside)
         return scores
 
     def _confident(self, filters):

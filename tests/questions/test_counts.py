@@ -103,7 +103,7 @@ def test_related(warehouse, oracle, erbil, filters):
             if entity != erbil and seen >= 2:
                 expected[group, entity] = (pytest.approx(score), seen, len(subject & articles.keys()), len(articles))
     arguments = filters.arguments(warehouse) | {"labels": filters.labels or None}
-    rows = warehouse.call("related", subject=erbil, min_score=-99, row_limit=100, **arguments)
+    rows = warehouse.call("related", subject=erbil, row_limit=100, **arguments)
     columns = ("score", "articles", "subject_articles", "tagged_articles")
     assert {(row["group"] or None, row["entity_id"]): tuple(map(row.get, columns)) for row in rows} == expected
     assert expected
@@ -117,7 +117,7 @@ def test_rising(warehouse, oracle, filters):
         for entity, (score, seen) in oracle.scores(filters, articles, recent).items():
             if seen:
                 expected[group, entity] = (pytest.approx(score), seen, len(recent), len(articles) - len(recent))
-    limits = {"days": 10, "baseline_days": 21, "min_articles": 1, "min_score": -99, "limit": 100}
+    limits = {"days": 10, "baseline_days": 21, "min_articles": 1, "min_score": 0, "limit": 100}
     rows = questions.rising(warehouse, replace(filters, since=None, until=day(41)), **limits).rows
     columns = ("score", "articles", "tagged_articles", "baseline_tagged_articles")
     assert {(row.get(filters.by), row["entity_id"]): tuple(map(row.get, columns)) for row in rows} == expected

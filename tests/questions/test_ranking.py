@@ -32,6 +32,14 @@ def test_association_outranks_frequency(news):
     assert cells(ask(store, related, text="هه‌ولێر", filters=Filters(labels=["PER"])), "name") == ["ئارام کاکەیی"]
 
 
+def test_two_shared_articles_do_not_outrank_ten(news):
+    news.write(f"{ERBIL} {ARAM}", times=2)
+    news.write(f"{ERBIL} {DUHOK}", times=10)
+    news.write(DUHOK, times=180)
+    news.write("باران", times=2000)  # rain
+    assert cells(ask(news.tag(), related, "Erbil"), "articles") == [10, 2]
+
+
 def test_lists_leave_out_dates_and_an_outlets_own_name(news):
     news.write("[ایسنا|ORG] [دوشنبه|DATE]", language="fa", source="isna", times=3)  # Monday
     news.write("[ایسنا|ORG]", language="fa")
