@@ -52,6 +52,9 @@ def find_keys(mentions: pa.Table, article_rows: np.ndarray) -> Keyed:
     written, _ = _coded(pa.array(combined))
 
     # Sorting key and surface together counts each spelling. The most frequent one stands for the key.
+    # Spellings are numbered as they appear, so that a tie doesn't depend on how the column was encoded.
+    spellings, appearing = _coded(pa.array(coded["surface"][0]))
+    coded["surface"] = spellings, coded["surface"][1].take(appearing)
     pairs, counts = np.unique(written.astype(np.int64) << 32 | coded["surface"][0], return_counts=True)
     starts = np.flatnonzero(np.diff(pairs >> 32, prepend=-1))
     usual = np.maximum.reduceat(counts << 32 | pairs & 0xFFFFFFFF, starts) & 0xFFFFFFFF
