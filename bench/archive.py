@@ -4,6 +4,9 @@ Names follow a power law with no last rank, so the vocabulary keeps growing; one
 one article in ten is a copy. Only the tagger is left out: the mentions are known because the text is built round them.
 """
 
+import os
+import shutil
+from dataclasses import asdict, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -11,15 +14,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from hewal.pipeline.plan import plan, wanted_stamp
 from hewal.text.keys import entity_keys
-from hewal.warehouse import mentions
+from hewal.warehouse import files, mentions, parquet
 from hewal.warehouse.articles import SEGMENT_ARTICLES, Articles, read_segment
 from hewal.warehouse.refresh import refresh
 from hewal.warehouse.schema import ARTICLES
 from hewal.warehouse.store import Store
 
 FIRST_DAY, DAYS = date(2023, 1, 1), 3 * 365
-PER_ARTICLE = 28  # mentions, two to a sentence, in about 400 words
+PER_ARTICLE = 20  # mentions, as in real news; two to a sentence, in about 400 words
 PHRASE = "نفت خام"  # crude oil
 
 _SOURCES = {"rudaw": "ckb", "kurdistan24": "ckb", "mehr": "fa", "isna": "fa", "irna": "fa"}
@@ -32,8 +36,9 @@ _CLITICS = np.array(["", "ەوە", "یش", "دا", "ی"])
 
 def build(folder: Path, mention_count: int, seed: int = 0) -> Store:
     store, random = Store.open(folder, create=True), np.random.default_rng(seed)
-    words = _words(random.zipf(1.25, (60_000, 14)) % 200_000, " ")
+    words = _words(random.zipf(1.25, (60_000, 18)) % 200_000, " ")
     fillers = pa.array([f" {each} {PHRASE} " if at % 500 == 0 else f" {each} " for at, each in enumerate(words)])
+    tools = plan(store).tools
     count, writer = max(mention_count // PER_ARTICLE, 1), Articles(store)
     for first in range(0, count, SEGMENT_ARTICLES):
         numbers = np.arange(first, min(first + SEGMENT_ARTICLES, count))
@@ -42,11 +47,32 @@ def build(folder: Path, mention_count: int, seed: int = 0) -> Store:
         segment = store.segments()[-1]
         stored, generation = read_segment(store, segment)
         assert len(stored) == len(articles), "the texts must fit one segment"
-        stamp = mentions.Stamp(generation, len(stored), {"ckb": "synthetic", "fa": "synthetic"}, {})
+        stamp = wanted_stamp(generation, len(stored), stored["language"].unique().to_pylist(), tools)
         rows = np.repeat(np.arange(len(stored), dtype=np.int32), PER_ARTICLE)
         mentions.publish(store, mentions.Tagged(segment, stamp, None, stored, found, rows, sketches))
     refresh(store)
     return store
+
+
+def update(folder: Path) -> None:
+    """An archive that is kept may be older than the rules for names."""
+    refresh(Store.open(folder))
+
+
+def working_copy(archive: Path, folder: Path) -> None:
+    """A copy that jobs may change, in which `tag` has nothing to do even if the shipped models are newer."""
+    shutil.rmtree(folder, ignore_errors=True)
+    # Jobs replace files and never write into them, so links are safe.
+    shutil.copytree(archive, folder, copy_function=os.link, ignore=shutil.ignore_patterns("*.lock"))
+    store = Store.open(folder)
+    work = plan(store)
+    for segment in work.stale:
+        if found := mentions.read(store, segment):
+            table, old = found
+            new = wanted_stamp(old.generation, old.articles, list(old.models), work.tools)
+            with store.staged() as staged:
+                parquet.write(staged, table, asdict(replace(new, version=old.version)))
+                files.publish(staged, store.mentions_path(segment))
 
 
 def _words(numbers: np.ndarray, joint: str) -> list[str]:

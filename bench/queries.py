@@ -34,13 +34,19 @@ def archive(work: Path, mentions: int = MENTIONS) -> Path:
     """The synthetic store under `work`. It is built once, and used again."""
     store = work / f"archive-{mentions}"
     if not store.exists():
-        # In another process: a child's peak memory starts from its parent's.
-        build = "import sys, pathlib, bench.archive as a; a.build(pathlib.Path(sys.argv[1]), int(sys.argv[2]))"
-        partial = store.with_suffix(".partial").absolute()
+        partial = store.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
-        subprocess.run([sys.executable, "-c", build, partial, str(mentions)], check=True, cwd=Path(__file__).parents[1])
+        in_child("build", partial, mentions)
         partial.rename(store)
+    in_child("update", store)
     return store
+
+
+def in_child(function: str, *arguments: Path | int) -> None:
+    """Calls a function of `archive.py` in another process: a child's peak memory starts from its parent's."""
+    given = ", ".join(f"Path({str(each.absolute())!r})" if isinstance(each, Path) else str(each) for each in arguments)
+    code = f"from pathlib import Path; from bench import archive; archive.{function}({given})"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[1])
 
 
 def measure(data: Path, work: Path, mentions: int = MENTIONS) -> list[tuple[str, str]]:
@@ -49,14 +55,15 @@ def measure(data: Path, work: Path, mentions: int = MENTIONS) -> list[tuple[str,
     figures = []
     for command in COMMANDS:
         seconds, memory = zip(
-            *(_run([*shlex.split(command), "--store", str(store)]) for _ in range(_RUNS)), strict=True
+            *(timed([*shlex.split(command), "--store", str(store)]) for _ in range(_RUNS)), strict=True
         )
         name = f"hewal {command.replace(MONTH, '(one month)').replace(RARE_NAME, 'a rare name')}"
         figures.append((name, f"{sorted(seconds)[_RUNS // 2]:.2f} s, {max(memory):,.0f} MB"))
     return figures
 
 
-def _run(arguments: list[str]) -> tuple[float, float]:
+def timed(arguments: list[str]) -> tuple[float, float]:
+    """A command's seconds and peak megabytes."""
     start = time.perf_counter()
     command = [sys.executable, "-m", "hewal.cli", *arguments]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:

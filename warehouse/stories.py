@@ -1,7 +1,8 @@
 """Groups near-duplicate articles into stories. A copy joins the story of the first original that it resembles."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,10 @@ from .store import Store
 _SAME, _EDITED, _EDITED_WITHIN_DAYS = 15, 10, 2
 _NEIGHBOURS = 8  # compared within a bucket, beside its first member, so that boilerplate can't make the work quadratic
 _COPIES = pa.schema([("article_id", pa.string()), ("story_id", pa.string())])
+_SKETCHED = pa.schema(
+    {"article_id": pa.string(), "published_on": pa.date32(), "sketch": pa.binary(4 * derive.SKETCH_COLUMNS)}
+)
+_BANDS, _MARKS = derive.SKETCH_COLUMNS // 2, 1 << 24
 
 
 def refresh(store: Store, stamps: Mapping[int, Stamp], *, rebuild: bool = False) -> None:
@@ -32,29 +37,59 @@ def refresh(store: Store, stamps: Mapping[int, Stamp], *, rebuild: bool = False)
     if not stamps:
         return
 
-    parts, settled, unchanged = [], 0, covered.keys() <= state.keys()
+    settled, unchanged = {}, covered.keys() <= state.keys()  # how many of each segment's first rows are grouped already
     for segment, stamp in stamps.items():
-        try:
-            with parquet.opened(fact_path(store, segment, stamp.version, "articles")) as file:
-                parts.append(file.read(["article_id", "published_on", "sketch"], use_threads=False))
-        except FileNotFoundError:
-            return  # another job has just replaced the segment, and refreshes after this one
         generation, count = covered.get(str(segment), ("", 0))
-        if unchanged and generation == state[str(segment)][0]:
-            settled += min(count, len(parts[-1]))
+        settled[segment] = min(count, stamp.articles) if unchanged and generation == state[str(segment)][0] else 0
         unchanged = unchanged and covered.get(str(segment)) == state[str(segment)]
-    articles = pa.concat_tables(parts)
-    del parts
+    paths = {segment: fact_path(store, segment, stamp.version, "articles") for segment, stamp in stamps.items()}
+    try:
+        new = _joined(_read(paths[each])[count:] for each, count in settled.items() if count < stamps[each].articles)
+        earlier = {paths[segment]: count for segment, count in settled.items() if count}
+        if sum(earlier.values()) < sum(count for _, count in covered.values()):  # some are gone, or grouped anew
+            copies = _of_articles(copies, earlier)
+        alike = _joined(_possibly_alike(earlier, new))
+    except FileNotFoundError:
+        return  # another job has just replaced the segment, and refreshes after this one
 
     with store.staged() as staged:
-        parquet.write(staged, _group(articles, settled, copies), state, use_dictionary=False)
+        parquet.write(staged, _group(_joined([alike, new]), len(alike), copies), state, use_dictionary=False)
         files.publish(staged, stories_path(store))
 
 
+def _read(path: Path, columns: list[str] = _SKETCHED.names) -> pa.Table:
+    with parquet.opened(path) as file:
+        return file.read(columns, use_threads=False)
+
+
+def _joined(parts: Iterable[pa.Table]) -> pa.Table:
+    return pa.concat_tables([_SKETCHED.empty_table(), *(part.cast(_SKETCHED) for part in parts)])
+
+
+def _of_articles(copies: pa.Table, first_rows: Mapping[Path, int]) -> pa.Table:
+    ids = [chunk for path, count in first_rows.items() for chunk in _read(path, ["article_id"])[:count][0].chunks]
+    many, few = pa.chunked_array(ids, pa.string()), copies["article_id"].combine_chunks()
+    return copies.filter(pc.is_in(few, many.filter(pc.is_in(many, few)).combine_chunks()))
+
+
+def _possibly_alike(first_rows: Mapping[Path, int], new: pa.Table) -> Iterator[pa.Table]:
+    """Every earlier article that shares a band with a new one, and by chance a few more. The rest are never held."""
+    marked = np.zeros(_MARKS, bool)
+    marked[_marks(new)] = True
+    for path, count in first_rows.items():
+        if len(rows := np.flatnonzero(marked.take(_marks(_read(path, ["sketch"])[:count])))):
+            yield _read(path).take(np.unique(rows // _BANDS))
+
+
+def _marks(articles: pa.Table) -> np.ndarray:
+    """A hash of each band of each article."""
+    bands = derive.unpack_sketches(articles["sketch"]).view("<u8").ravel()
+    return (bands * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)).view(np.int64)
+
+
 def _group(articles: pa.Table, settled: int, copies: pa.Table) -> pa.Table:
-    """The copies among `articles`. Those among the first `settled` are known already."""
+    """Adds the copies among `articles` to those that are known, which cover the first `settled`."""
     ids = articles["article_id"]
-    copies = copies.filter(pc.is_in(copies["article_id"], _among(ids[:settled], copies["article_id"])))
     days = np.asarray(articles["published_on"].cast(pa.int32()).cast(pa.float32()))  # NaN where undated
     later, earlier = _similar_pairs(derive.unpack_sketches(articles["sketch"]), days, settled)
     usable = ~np.asarray(pc.is_in(ids.take(earlier), copies["article_id"].combine_chunks()), bool)
@@ -64,10 +99,6 @@ def _group(articles: pa.Table, settled: int, copies: pa.Table) -> pa.Table:
             originals.setdefault(copy, original)
     found = [ids.take(pa.array(rows, pa.int64())) for rows in (list(originals), list(originals.values()))]
     return pa.concat_tables([copies, pa.table(found, schema=_COPIES)])
-
-
-def _among(many: pa.ChunkedArray, few: pa.ChunkedArray) -> pa.Array:
-    return many.filter(pc.is_in(many, few.combine_chunks())).combine_chunks()
 
 
 def _similar_pairs(sketches: np.ndarray, days: np.ndarray, settled: int) -> tuple[np.ndarray, np.ndarray]:
