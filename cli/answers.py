@@ -1,14 +1,19 @@
 """Shows a question's answer. On a terminal, a trend gets bars and sentences get lines of their own."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import click
 
 from ..warehouse.answers import Answer
+from ..warehouse.database import Row
+from .filters import GROUPINGS
 from .output import print_rows, replacing, save_rows, utf8_output
 from .terminal import printable, say
 
 _BAR_WIDTH = 24
+_LONGEST_GAP = 7  # periods that each get a line
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -37,16 +42,30 @@ def _print_trend(answer: Answer) -> None:
     highest = max(row["share"] or 0 for row in answer.rows) or 1
     columns = [column for column in answer.columns if column not in ("partial", "note")]
     rows = []
-    for row in answer.rows:
+    for row in _without_long_gaps(answer.rows):
         whole, part = divmod(round(8 * _BAR_WIDTH * (row["share"] or 0) / highest), 8)
         bar = ("░" if row["partial"] else "█") * whole + _EIGHTHS[max(part, bool(row["share"]) and not whole)].strip()
         partial = row["partial"] and row["share"] is not None
         notes = [
-            "gap" * (row["mentions"] is None and not row["tagged_articles"]),
+            "gap" * _is_gap(row),
             f"partial: {row['note']}" if partial else row["note"],
         ]
         rows.append([*(row[column] for column in columns), bar, "; ".join(filter(None, notes))])
     print_rows([*columns, "", "note"], rows, "table")
+
+
+def _without_long_gaps(rows: list[Row]) -> Iterator[Row]:
+    """Years with no articles would fill the screen, so a long gap is one line. CSV and JSON have every row."""
+    for (is_gap, *_), run in groupby(rows, lambda row: (_is_gap(row), row["name"], *map(row.get, GROUPINGS))):
+        first, *rest = run
+        if is_gap and len(rest) >= _LONGEST_GAP:
+            yield first | {"partial": False, "note": f"the same up to {rest[-1]['period']}"}
+        else:
+            yield from (first, *rest)
+
+
+def _is_gap(row: Row) -> bool:
+    return row["mentions"] is None and not row["tagged_articles"]
 
 
 def _print_sentences(answer: Answer) -> None:

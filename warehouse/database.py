@@ -5,21 +5,23 @@ import tempfile
 import threading
 import uuid
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import duckdb
 
 from . import catalogue
 from .entities.refresh import heal
 from .literals import checked, literal
+from .memory import Memory
 from .pins import Snapshot
 from .store import Store, StorePath
 
 Row = dict[str, Any]
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -47,6 +49,7 @@ class Warehouse:
         self.statements = catalogue.statements(self.snapshot)
         self._created: set[str] = set()
         self._creating = threading.Lock()
+        self._memory = Memory()
 
     def __enter__(self) -> Self:
         return self
@@ -74,9 +77,14 @@ class Warehouse:
         given = ", ".join(f"{name} := {literal(value)}" for name, value in arguments.items() if value is not None)
         return self.rows(f"FROM {macro}({given})")
 
-    @cached_property
+    def ask(self, question: Callable[Concatenate["Warehouse", P], T], *arguments: P.args, **options: P.kwargs) -> T:
+        """The answer is remembered, and whoever asks again gets the same object, so it must not be changed."""
+        key = (question, arguments, frozenset(options.items()))
+        return self._memory.recall(key, lambda: question(self, *arguments, **options))
+
+    @property
     def coverage(self) -> list[Row]:
-        return self.rows("FROM coverage")
+        return self.ask(Warehouse.rows, "FROM coverage")
 
     def create(self, names: Iterable[str]) -> None:
         with self._creating, self.explained():

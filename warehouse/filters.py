@@ -10,7 +10,7 @@ from ..errors import HewalError
 from ..text.languages import find_language
 from ..text.spelling import latin_digits
 from .database import Warehouse
-from .entities.lookup import find
+from .entities.lookup import Found, find
 from .keys import LABELS
 from .source_collections import read_collections
 
@@ -70,13 +70,18 @@ class Filters:
             "since": self.since,
             "until": self.until,
             "min_confidence": self.min_confidence,
-            "with_entity": find(warehouse, self.with_name, language=self.language).entity_ids
-            if self.with_name
-            else None,
+            "with_entity": entity(warehouse, self.with_name, self.language).entity_ids if self.with_name else None,
             "with_phrase": None if self.with_text is None else checked_phrase(self.with_text),
             "group_by": self.by,
             "one_per_story": self.stories,
         }
+
+
+def entity(
+    warehouse: Warehouse, name: str, language: str | None = None, label: str | None = None, within: bool = False
+) -> Found:
+    """What a typed name means. The questions of one page or report look it up once."""
+    return warehouse.ask(find, name, language=language, label=label, within=within)
 
 
 def read_day(typed: str, *, last: bool = False) -> date:

@@ -12,8 +12,8 @@ from . import coverage
 from .answers import Answer, answer
 from .coverage import newest_day, suitable_period
 from .database import Row, Warehouse
-from .entities.lookup import Found, find
-from .filters import Filters, checked_phrase
+from .entities.lookup import Found
+from .filters import Filters, checked_phrase, entity
 from .literals import literal
 
 PERIODS = ("day", "week", "month")
@@ -162,7 +162,7 @@ def volume(warehouse: Warehouse, filters: Filters = _EVERYTHING, *, per: str = "
 
 def spellings(warehouse: Warehouse, name: str, *, language: str | None = None, limit: int = 50) -> Answer:
     """The forms that count as an entity, most frequent first."""
-    subject = find(warehouse, name, language=language).entity_ids
+    subject = entity(warehouse, name, language).entity_ids
     rows = warehouse.call("spellings", subject=subject, row_limit=_limit(limit))
     return Answer(["surface", "language", "label", "mentions"], rows)
 
@@ -203,7 +203,7 @@ def _subject(warehouse: Warehouse, name: str | None, text: str | None, filters: 
     if name is None or text is not None:
         raise HewalError("Give either a name or, with --text, a phrase.")
     label = filters.labels[0] if len(filters.labels) == 1 else None
-    found = find(warehouse, name, language=filters.language, label=label, within=within)
+    found = entity(warehouse, name, filters.language, label, within)
     notes = [f"Not counted, though spelt alike: {'; '.join(map(str, found.others[:3]))}."] if found.others else []
     if missing := [
         each for each in ([filters.language] if filters.language else LANGUAGES) if each not in found.languages

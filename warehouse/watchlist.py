@@ -17,7 +17,7 @@ _COLUMNS = {
     "text": ["text", "phrase"],
     "label": ["label"],
 }
-_LONGEST_LINE = 1000
+_EXCEL_HINT = re.compile(r"sep=.?\s*")
 _SEPARATOR = re.compile("[,;\t|،؛]")
 _PHRASE = re.compile(r"text\s*:\s*", re.IGNORECASE)
 
@@ -58,7 +58,10 @@ def _plain_list(path: Path) -> list[str] | None:
         return None
     if path.suffix.lower() not in (".csv", ".tsv"):
         return lines
-    rows = [next(csv.reader([line[:_LONGEST_LINE]]), []) for line in lines]
+    try:
+        rows = list(csv.reader((f"{line}\n" for line in lines if not _EXCEL_HINT.fullmatch(line)), strict=True))
+    except csv.Error as error:
+        raise HewalError(f"{path} isn't valid CSV ({error}): check its quotation marks.") from None
     return None if any("".join(row[1:]).strip() for row in rows) else [row[0] for row in rows if row]
 
 

@@ -15,9 +15,9 @@ from ..warehouse.coverage import suitable_period
 from ..warehouse.database import Row, Warehouse
 from ..warehouse.entities import lookup
 from ..warehouse.entities.names import parse_entity_id
-from ..warehouse.filters import Filters, checked_phrase
+from ..warehouse.filters import Filters, checked_phrase, entity
 from .addresses import all_typed, chosen, drop_blanks, filtered, ticked, typed
-from .current import Edition, edition
+from .current import warehouse
 from .panels import respond, row_limit
 from .scope import read_scope
 from .search import quoted
@@ -51,7 +51,7 @@ def page() -> ResponseReturnValue:
         return redirect(filtered("search.page"))
     if name and text:
         raise HewalError("Give either a `name` or a `text`: `compare` adds others to the trend.")
-    ask, scope = edition().ask, read_scope()
+    ask, scope = warehouse().ask, read_scope()
     subject = _entity(name, scope.filters) if name else Subject(checked_phrase(text or ""))
     if isinstance(subject, Miss):
         return render_template("search.html", searched=name, miss=subject), 200 if subject.ambiguous else 404
@@ -70,7 +70,7 @@ def page() -> ResponseReturnValue:
         "calendar": chosen("calendar", questions.CALENDARS) or "gregorian",
         "week_start": chosen("week_start", questions.WEEKDAYS),
     }
-    current, limit = edition(), row_limit(6 if filters.by else 12)
+    current, limit = warehouse(), row_limit(6 if filters.by else 12)
     asked = {
         "trend": lambda: _trends(current, subjects, filters, within=about["within"], **shape),
         "related": lambda: ask(questions.related, entity_id, scope.filters, limit=limit, own=scope.own, **about),
@@ -97,7 +97,7 @@ def page() -> ResponseReturnValue:
 
 def _entity(words: str, filters: Filters) -> Subject | Miss:
     try:
-        found = edition().ask(lookup.find, words, language=filters.language)
+        found = entity(warehouse(), words, filters.language)
     except lookup.UnknownNameError as error:
         return Miss(words, False, error.suggestions)
     except lookup.AmbiguousNameError as error:
@@ -105,12 +105,12 @@ def _entity(words: str, filters: Filters) -> Subject | Miss:
     return Subject(found.name, found.entity_ids[0], found.label, found.others)
 
 
-def _names(warehouse: Warehouse, entity_id: str) -> list[Row]:
+def _names(current: Warehouse, entity_id: str) -> list[Row]:
     """Its name in each language that it is linked in."""
-    return warehouse.rows(f"FROM entity_names WHERE entity = {parse_entity_id(entity_id)} ORDER BY language")
+    return current.rows(f"FROM entity_names WHERE entity = {parse_entity_id(entity_id)} ORDER BY language")
 
 
-def _trends(current: Edition, subjects: Sequence[Subject], filters: Filters, **options: Any) -> Answer:
+def _trends(current: Warehouse, subjects: Sequence[Subject], filters: Filters, **options: Any) -> Answer:
     """Each is asked alone, so that adding one to the chart doesn't count the others again."""
     whole, seen = Answer([], []), Counter[str]()
     for subject in {(each.name, each.entity_id): each for each in subjects}.values():

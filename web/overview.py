@@ -10,7 +10,7 @@ from ..warehouse.answers import Answer
 from ..warehouse.coverage import suitable_period
 from ..warehouse.store import Store
 from .addresses import drop_blanks, typed, whole_number
-from .current import edition
+from .current import warehouse
 from .panels import respond, row_limit
 from .scope import read_scope
 
@@ -20,9 +20,9 @@ blueprint.before_request(drop_blanks)
 
 @blueprint.get("/")
 def page() -> Response:
-    ask, store, as_csv = edition().ask, edition().warehouse.store, bool(typed("csv"))
+    ask, store, as_csv = warehouse().ask, warehouse().store, bool(typed("csv"))
     health = {"sources": lambda: _health(store, as_csv)}
-    if not edition().warehouse.snapshot.mentions:  # the sources may show why
+    if not warehouse().snapshot.mentions:  # the sources may show why
         return respond("overview.html", health)
     scope = read_scope()
     filters, own = scope.filters, scope.own

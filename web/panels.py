@@ -11,7 +11,7 @@ from ..warehouse import exports
 from ..warehouse.answers import Answer
 from ..warehouse.database import Row
 from .addresses import chosen, typed, whole_number
-from .current import edition
+from .current import warehouse
 from .scope import choices
 
 MOST_ROWS = 1000
@@ -51,7 +51,7 @@ def respond(template: str, asked: Mapping[str, Callable[[], Answer]], **values: 
         return download(name, answer.columns, answer.tuples())
     only = chosen("only", list(asked))
     panels = Panels({only: asked[only]} if only else asked)
-    pieces = stream_template(template, panels=panels, choices=edition().ask(choices), **values)
+    pieces = stream_template(template, panels=panels, choices=warehouse().ask(choices), **values)
     return Response(_gathered(pieces), mimetype="text/html")
 
 

@@ -8,12 +8,11 @@ from ..errors import HewalError
 from ..warehouse import questions
 from ..warehouse.coverage import newest_day
 from ..warehouse.database import Warehouse
-from ..warehouse.entities.lookup import find
-from ..warehouse.filters import GROUPINGS, Filters, read_day
+from ..warehouse.filters import GROUPINGS, Filters, entity, read_day
 from ..warehouse.keys import LABELS
 from ..warehouse.source_collections import read_collections
 from .addresses import all_typed, ticked, typed, whole_number
-from .current import edition
+from .current import warehouse
 
 # With no dates, a small store is shown whole, as on the command line. A larger one opens on its latest days.
 SMALL_STORE, USUAL_DAYS = 50_000, 30
@@ -53,29 +52,29 @@ def read_scope() -> Scope:
         by=typed("by"),
         stories=ticked("stories"),
     )
-    edition().ask(questions.scope, filters)  # one message for the page, instead of the same in every panel
-    companion = filters.with_name and edition().ask(find, filters.with_name, language=filters.language).name
+    warehouse().ask(questions.scope, filters)  # one message for the page, instead of the same in every panel
+    companion = filters.with_name and entity(warehouse(), filters.with_name, filters.language).name
     scope = Scope(filters, None, ticked("own"), companion)
     if since or until or typed("last") == "all":
         return scope
-    last = whole_number("last", 36_500) or (USUAL_DAYS if edition().ask(choices).articles > SMALL_STORE else None)
-    if last and (newest := edition().ask(_newest_day, filters)):
+    last = whole_number("last", 36_500) or (USUAL_DAYS if warehouse().ask(choices).articles > SMALL_STORE else None)
+    if last and (newest := warehouse().ask(_newest_day, filters)):
         first = newest - timedelta(min(last, newest.toordinal()) - 1)
         return replace(scope, filters=replace(filters, since=first, until=newest), last=last)
     return scope
 
 
-def choices(warehouse: Warehouse) -> Choices:
+def choices(current: Warehouse) -> Choices:
     sources, sections, languages = (
-        sorted({row[column] for row in warehouse.coverage} - {None}) for column in ("source", "section", "language")
+        sorted({row[column] for row in current.coverage} - {None}) for column in ("source", "section", "language")
     )
-    count = sum(row["articles"] for row in warehouse.coverage)
-    return Choices(count, sources, sections, languages, sorted(read_collections(warehouse.store)))
+    count = sum(row["articles"] for row in current.coverage)
+    return Choices(count, sources, sections, languages, sorted(read_collections(current.store)))
 
 
-def _newest_day(warehouse: Warehouse, filters: Filters) -> date | None:
+def _newest_day(current: Warehouse, filters: Filters) -> date | None:
     try:
-        return newest_day(warehouse, filters)
+        return newest_day(current, filters)
     except HewalError:  # none has a date
         return None
 

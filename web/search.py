@@ -7,7 +7,7 @@ from ..text.languages import find_language
 from ..warehouse.entities.lookup import Meaning, meanings, suggest
 from ..warehouse.filters import checked_phrase
 from .addresses import chosen, drop_blanks, filtered, typed
-from .current import edition
+from .current import warehouse
 from .panels import download
 
 blueprint = Blueprint("search", __name__)
@@ -35,6 +35,6 @@ def quoted(words: str) -> str | None:
 
 def _names(words: str) -> tuple[list[Meaning], list[Meaning]]:
     language = find_language(name).code if (name := typed("language")) else None
-    exact = edition().ask(meanings, words, language=language)
-    near = edition().ask(suggest, words, language=language, limit=20)
+    exact = warehouse().ask(meanings, words, language=language)
+    near = warehouse().ask(suggest, words, language=language, limit=20)
     return exact, [each for each in near if each.entity not in {meaning.entity for meaning in exact}]

@@ -8,7 +8,7 @@ from ..warehouse.database import Warehouse
 from ..warehouse.exports import as_text
 from ..warehouse.sandbox import run_query
 from .addresses import chosen, typed
-from .current import edition, store
+from .current import store, warehouse
 from .panels import MOST_ROWS, download
 
 blueprint = Blueprint("sql", __name__)
@@ -38,9 +38,9 @@ def page() -> ResponseReturnValue:
         result = run_query(store(), query, row_limit=MOST_ROWS) if query else None
     except HewalError as error:
         problem = str(error)
-    values = {"examples": EXAMPLES, "tables": edition().ask(_columns), "as_text": as_text}
+    values = {"examples": EXAMPLES, "tables": warehouse().ask(_columns), "as_text": as_text}
     return render_template("sql.html", query=query, result=result, problem=problem, **values), 400 if problem else 200
 
 
-def _columns(warehouse: Warehouse) -> dict[str, list[str]]:
-    return {table: [row["column_name"] for row in warehouse.rows(f"DESCRIBE FROM {table}")] for table in _TABLES}
+def _columns(current: Warehouse) -> dict[str, list[str]]:
+    return {table: [row["column_name"] for row in current.rows(f"DESCRIBE FROM {table}")] for table in _TABLES}

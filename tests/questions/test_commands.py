@@ -97,6 +97,12 @@ def test_a_name_with_two_meanings_is_refused_in_sql(news):
     assert command(store, "sql", "SELECT mentions FROM trend('زێڕین', labels := 'ORG')").stdout.split()[-1] == "12"
 
 
+@pytest.mark.parametrize("typed", ["erbil", "اربيل", "هه\N{ZERO WIDTH NON-JOINER}ولێر"])
+def test_sql_takes_a_name_in_ordinary_spellings(busy_store, typed):
+    found = command(busy_store, "sql", f"FROM spellings('{typed}')").stdout
+    assert "هەولێرەوە" in found and " fa " in found
+
+
 def test_the_prompt_survives_a_mistake(busy_store):
     ours, theirs = pty.openpty()
     os.write(ours, b"SELEC 1;\nSELECT count(*) + 1000\nFROM articles;\n.quit\n")

@@ -31,7 +31,7 @@ def test_recipes_give_the_right_answer(connection, busy_store):
     oracle = Oracle(busy_store)
     june = [each for each in oracle.mentions if each["label"] == "PER" and str(each["published_on"])[:7] == "2026-06"]
     found = answer["Who was most in the news in June?"].fetchall()
-    assert {row[0]: row[2] for row in found} == Counter(each["name"] for each in june)
+    assert {row[0]: row[1] for row in found} == Counter(each["name"] for each in june)
     found = answer["What does the store cover?"].fetchall()
     assert {row[0]: row[1] for row in found} == Counter(each["source"] for each in oracle.articles)
 

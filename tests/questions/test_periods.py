@@ -12,7 +12,7 @@ from hewal.warehouse.articles import Articles
 from hewal.warehouse.filters import Filters, read_day
 from hewal.warehouse.questions import top, trend
 from tests.conftest import article
-from tests.questions.stores import ARAM, BAGHDAD, ERBIL, MONDAY, TEHRAN, ask, cells, day
+from tests.questions.stores import ARAM, BAGHDAD, ERBIL, MONDAY, TEHRAN, ask, cells, command, day
 
 
 def test_no_mention_is_zero_and_no_article_is_a_gap(news):
@@ -118,3 +118,13 @@ def test_days_as_people_type_them():
     assert read_day("2w") == date.today() - timedelta(14)
     with pytest.raises(HewalError):
         read_day("soon")
+
+
+def test_a_long_gap_is_one_line_of_the_table(news):
+    for number in (0, 3, 40):
+        news.write(ERBIL, number)
+    store = news.tag()
+    lines = command(store, "trend", "Erbil").stdout.splitlines()[2:]
+    assert [line.split()[1] for line in lines] == [str(day(number)) for number in (0, 1, 2, 3, 4, 40)]
+    assert lines[4].endswith(f"gap; the same up to {day(39)}")
+    assert len(command(store, "trend", "Erbil", "--format", "csv").stdout.splitlines()) == 1 + 41

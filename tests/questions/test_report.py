@@ -28,7 +28,14 @@ def test_this_week_against_last(news, tmp_path, monkeypatch):
     assert rows[2] == "Farsi 100.0% * 1 of 1 articles no articles"
     assert rows[4] == "Farsi not linked in Farsi"
     assert rows[5].endswith("-50.0 points")
-    for words in ("mixes Sorani models", "no articles on 5 of its 7 days", "Nowhereland", "min confidence: 0.5", "old (4 articles)", "revision 1"):
+    for words in (
+        "mixes Sorani models",
+        "no articles on 5 of its 7 days",
+        "Nowhereland",
+        "min confidence: 0.5",
+        "old (4 articles)",
+        "revision 1",
+    ):
         assert words in page.text_content()
     assert "Nowhereland" in said.stderr
     assert page.xpath("//svg/rect") and page.xpath("//mark")[0].text == "هەولێر"
@@ -41,7 +48,7 @@ def test_this_week_against_last(news, tmp_path, monkeypatch):
     [
         ("list.txt", "\N{ZERO WIDTH NO-BREAK SPACE}# cities\r\n Erbil \r\n\r\nErbil\r\nText : نەوت\r\n"),
         ("list.csv", "Watch list\n\nName;Phrase;Note\nErbil;;a\n;نەوت;\n"),
-        ("headless.csv", 'Erbil\n"text: نەوت"\n'),
+        ("headless.csv", 'sep=,\n"Erbil\n"\n"text: نەوت"\n'),
     ],
 )
 def test_watch_lists_as_people_save_them(tmp_path, name, content):

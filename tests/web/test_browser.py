@@ -7,7 +7,8 @@ from .news import MARKUP, csv_rows
 DRAWN = "document.querySelector('hewal-chart').chart?.data.datasets.map((each) => each.data)"
 # Selects the first of these words in the article's text.
 SELECT = """(words) => {
-  const node = [...document.querySelectorAll("article p span")].find((each) => each.textContent.includes(words)).firstChild;
+  const spans = [...document.querySelectorAll("article p span")];
+  const node = spans.find((each) => each.textContent.includes(words)).firstChild;
   const start = node.data.indexOf(words);
   getSelection().setBaseAndExtent(node, start, node, start + words.length);
 }"""

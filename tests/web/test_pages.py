@@ -225,7 +225,7 @@ def test_a_source_in_trouble_comes_first_with_its_cause(news, tmp_path):
 
 def test_the_sql_examples_run(client):
     """Outside the sandbox, which would start a process for each."""
-    warehouse = client.application.extensions["hewal"].edition().warehouse
+    warehouse = client.application.extensions["hewal"].warehouse()
     for example in sql.EXAMPLES.values():
         assert warehouse.rows(example)
 

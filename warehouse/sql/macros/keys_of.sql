@@ -1,4 +1,5 @@
 -- The keys that count as these entities. Each is an `entity_id`, or a `name` or `english` as `entity_names` has it.
+-- A name may also be typed with Arabic ي and ك, or in old Sorani spelling.
 -- Of entities that share a name, one with three times the mentions of any other is taken.
 CREATE MACRO keys_of(subject, labels := NULL) AS TABLE
 WITH given AS NOT MATERIALIZED (
@@ -17,7 +18,11 @@ named AS (
     FROM given LEFT JOIN (
         SELECT id, entity, entity_id, label, bool_or(known) AS known, sum(mentions) AS mentions
         FROM (SELECT *, unnest(list_distinct([lower(name), lower(english)])) AS known_as FROM entity_names)
-        JOIN given ON known_as = lower(id) WHERE allows(labels, label) GROUP BY ALL
+        JOIN (
+            SELECT id, unnest(list_distinct([lower(id), plain, regexp_replace(plain, 'ه\x{200C}|ه( |$)', 'ە\1', 'g')])) AS known_as
+            FROM (SELECT id, translate(lower(id), 'يىكھـ', 'ییکه') AS plain FROM given)
+        ) USING (known_as)
+        WHERE allows(labels, label) GROUP BY ALL
     ) USING (id)
     -- A constant, so that ids alone cost no search.
     WHERE NOT is_id AND NOT regexp_full_match(subject::VARCHAR, '\[?(E[0-9A-F]{16}(, )?)*\]?')

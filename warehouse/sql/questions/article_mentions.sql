@@ -4,7 +4,9 @@ WITH found AS MATERIALIZED (
     FROM facts SEMI JOIN (SELECT doc FROM tagged_articles WHERE article_id = wanted) USING (doc)
 ),
 meant AS MATERIALIZED (
-    SELECT key_id, entity, label, name, english FROM entity_keys SEMI JOIN found USING (key_id) WHERE NOT rejected
+    -- Going through a list tells DuckDB that the keys are few.
+    SELECT key_id, entity, label, name, english FROM entity_keys
+    SEMI JOIN (SELECT unnest(list(key_id)) AS key_id FROM found) USING (key_id) WHERE NOT rejected
 )
 SELECT
     field, start_char, end_char, sentence_start, sentence_end, label, printf('E%016X', entity) AS entity_id, name, english,

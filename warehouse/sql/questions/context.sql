@@ -5,12 +5,14 @@ CREATE MACRO context(
     since := NULL, until := NULL, sources := NULL, sections := NULL, languages := NULL, min_confidence := NULL,
     with_entity := NULL, with_phrase := NULL, group_by := NULL, one_per_story := false
 ) AS TABLE
-WITH newest AS MATERIALIZED (
-    SELECT "group", doc, article_id, published_on
+WITH ranked AS MATERIALIZED (
+    -- One integer orders by day, then by `doc`, and keeping the few largest is far quicker than sorting.
+    SELECT "group", unnest(max_by(doc, coalesce(published_on - DATE '0001-01-01', -1)::BIGINT * 4294967296 + doc, row_limit::BIGINT)) AS doc
     FROM selection(since, until, sources, sections, languages, min_confidence, with_entity, with_phrase, group_by, one_per_story)
     SEMI JOIN hits(subject, phrase, labels, min_confidence, since, until, sources, languages) USING (doc)
-    QUALIFY row_number() OVER (PARTITION BY "group" ORDER BY coalesce(published_on, '-infinity')::DATE DESC, doc DESC) <= row_limit
+    GROUP BY "group"
 ),
+newest AS MATERIALIZED (SELECT "group", doc, article_id, published_on FROM tagged_articles JOIN ranked USING (doc)),
 their_facts AS MATERIALIZED (FROM confident_facts(min_confidence) SEMI JOIN newest USING (doc)),
 -- Sentences are chosen before any text is read: one article may have thousands.
 spans AS MATERIALIZED (

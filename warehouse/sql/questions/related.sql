@@ -8,9 +8,9 @@ CREATE MACRO related(
     with_entity := NULL, with_phrase := NULL, group_by := NULL, one_per_story := false
 ) AS TABLE
 WITH marked AS MATERIALIZED (
-    SELECT doc, "group", source, language,
-        doc IN (SELECT doc FROM hits(subject, phrase, NULL, min_confidence, since, until, sources, languages)) AS inside
+    SELECT doc, "group", source, language, mentions IS NOT NULL AS inside
     FROM selection(since, until, sources, sections, languages, min_confidence, with_entity, with_phrase, group_by, one_per_story)
+    LEFT JOIN hits(subject, phrase, NULL, min_confidence, since, until, sources, languages) USING (doc)
 )
 SELECT
     "group", entity_id, name, english, label, score, articles / expected AS lift, articles,
