@@ -24,4 +24,10 @@ lint: install
 	$(BIN)/pyright
 
 bench: install
-	$(BIN)/python -m bench $(DATA)
+	$(BIN)/python -m pip install --quiet --editable ".[bench]"
+	$(BIN)/python -m bench $(DATA) $(BENCH)
+
+# One thread and a fixed hash seed make the weights the same each time.
+models: install
+	$(BIN)/python -m pip install --quiet --editable ".[models]"
+	PYTHONHASHSEED=0 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python scripts/make_models.py $(DATA) $(LANGUAGES)

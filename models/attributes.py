@@ -10,6 +10,7 @@ from ..text.compiled import number
 from ..text.tokens import Tokens
 from ..text.words import Words
 from .clusters import part_name
+from .corpus import Corpus
 from .features import REACH, Features, keys_of_numbers, mask_digits, window_of
 from .recipes import Recipe
 
@@ -24,21 +25,19 @@ class Entries(NamedTuple):
 class Attributes:
     """CRFsuite knows each feature by a number: first the dimensions of word vectors, then the keys."""
 
-    def __init__(self, features: Features, recipe: Recipe, tokens: Tokens, words: Words, name_keys: np.ndarray,
-                 in_name: np.ndarray) -> None:  # fmt: skip
+    def __init__(self, features: Features, recipe: Recipe, corpus: Corpus) -> None:
+        tokens, words = corpus.tokens, corpus.words
         self._bounds, self._centres = tokens.bounds, features.clusters.centres
         self._parts = [(at, part, value) for at, (count, value) in recipe.vectors.items() for part in range(count)]
         self._vectors = self._vectors_of(features, tokens, mask_digits(words) if features.masks_digits else words)
         first = self._dimensions = self._vectors.shape[1]
-        numbers, keys, positions, values = [], [], [], []
-        columns = features.of_tokens(tokens, words, list(recipe.templates))
-        for (column, position), value in zip([*columns, (name_keys, -1)], [*recipe.templates.values(), 1], strict=True):
+        numbers, keys, positions, values = [], [], [], list(recipe.templates.values())
+        for column, position in features.of_tokens(tokens, words, list(recipe.templates)):
             ids, firsts = number(np.ascontiguousarray(column))
-            kept = (np.bincount(ids) >= recipe.fewest) | (np.bincount(ids, in_name) > 0)
+            kept = (np.bincount(ids) >= recipe.fewest) | (np.bincount(ids, corpus.in_name) > 0)
             numbers.append(np.where(kept[ids] & (column != 0), ids.astype(np.int32) + first, -1))
             keys.append(column[firsts])
             positions.append(np.full(len(firsts), position, np.int8))
-            values.append(value)
             first += len(firsts)
         self._numbers, self._values = np.column_stack(numbers), values
         self._keys, self._positions = np.concatenate(keys), np.concatenate(positions)

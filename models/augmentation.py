@@ -1,7 +1,6 @@
-"""Makes more labelled sentences out of those in a corpus."""
+"""Makes labelled sentences for names that come without any."""
 
 import random
-import string
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -17,29 +16,16 @@ def with_names(examples: Sequence[Example], names: Sequence[tuple[str, str]], rn
         for span in example.spans:
             places[span.label].append((example, span))
     return [
-        _replaced(example, span.start, span.end, name)
+        _replaced(example, span, name)
         for name, label in sorted(names)
         for example, span in rng.sample(places[label], min(len(places[label]), _SENTENCES_FOR_A_NAME))
     ]
 
 
-def with_asides(examples: Sequence[Example], share: float, rng: random.Random) -> list[Example]:
-    """Sentences with the brackets, colons and Latin words that news has and the Sorani corpus lacks."""
-    named = [example for example in examples if example.spans]
-    made = []
-    for example in rng.sample(named, int(share * len(named))):
-        start, end, _ = rng.choice(example.spans)
-        latin = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 8)))
-        before, after = rng.choice([("(", ")"), ("(", ")"), ("", f" ({latin})"), ("", f" {latin}"), ("", ":")])
-        made.append(_replaced(_replaced(example, end, end, after), start, start, before))
-    return made
-
-
-def _replaced(example: Example, start: int, end: int, new: str) -> Example:
-    """What is inserted at the edge of a name stays outside it."""
-    growth = len(new) - (end - start)
+def _replaced(example: Example, old: Span, name: str) -> Example:
+    growth = len(name) - (old.end - old.start)
     spans = tuple(
-        Span(span.start + growth * (span.start >= end), span.end + growth * (span.end > start), span.label)
-        for span in example.spans
+        Span(start + growth * (start > old.start), end + growth * (end > old.start), label)
+        for start, end, label in example.spans
     )
-    return Example(example.text[:start] + new + example.text[end:], spans)
+    return Example(example.text[: old.start] + name + example.text[old.end :], spans)

@@ -52,7 +52,7 @@ def padded(matrix: np.ndarray, filler: float = 0.0) -> np.ndarray:
 
 def chain_of(tags: list[str], labels: list[str], transitions: np.ndarray) -> Chain:
     """As in conlleval, a tag that continues nothing starts a name."""
-    continues = np.array([[a[2:] == b[2:] and a[0] in "BI" and b[0] in "IE" for b in tags] for a in tags])
+    continues = np.array([[b == f"I-{a[2:]}" for b in tags] for a in tags])
     numbers = np.array([labels.index(tag[2:]) if tag != "O" else -1 for tag in tags])
     odds = np.exp(transitions)
     return Chain(

@@ -12,10 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import HewalError
-from .clusters import NO_CLUSTERS, Clusters
+from .clusters import Clusters
 from .features import Features
 from .folders import FILE_NAME, damaged, read_manifest
-from .names import NameList
 
 FORMAT_VERSION = 1
 
@@ -55,8 +54,6 @@ class Crf:
             "cluster_numbers": features.clusters.numbers,
             "vector_codes": features.clusters.codes,
             "vector_centres": features.clusters.centres,
-            "name_hashes": features.names.hashes,
-            "name_values": features.names.values,
         }
 
     @cached_property
@@ -91,17 +88,20 @@ class Crf:
         if _checksum(manifest.language, arrays) != manifest.sha256:
             raise damaged(folder)
         settings = json.loads(arrays["settings"].tobytes())
-        vectors = arrays.get("vector_codes", NO_CLUSTERS.codes), arrays.get("vector_centres", NO_CLUSTERS.centres)
+        vectors = arrays["vector_codes"], arrays["vector_centres"]
         clusters = Clusters(
             arrays["cluster_words"], tuple(settings["clusterings"]), arrays["cluster_numbers"], *vectors
         )
-        names = NameList(arrays["name_hashes"], arrays["name_values"])
         try:
-            features = Features(settings["templates"], clusters, names, settings["masks_digits"])
+            features = Features(settings["templates"], clusters, settings["masks_digits"])
         except KeyError as error:
             raise HewalError(f"The model in {folder} needs the features {error} of a newer Hewal: upgrade.") from error
         own = {name: arrays[name] for name in _OWN_ARRAYS}
-        own |= {"carry": settings.get("carry", 0.0), "floor": settings.get("floor", 0.0), "calibration": tuple(settings["calibration"])}
+        own |= {
+            "carry": settings["carry"],
+            "floor": settings.get("floor", 0.0),
+            "calibration": tuple(settings["calibration"]),
+        }
         crf = cls(manifest.language, features, settings["tags"], **own)
         crf.__dict__["checksum"] = manifest.sha256
         return crf

@@ -24,7 +24,6 @@ class Batch(NamedTuple):
     word_scores: np.ndarray  # WINDOW rows for each word, and for the edge of a sentence after the last
     pair_keys: np.ndarray  # [word, pair, side]
     pair_positions: np.ndarray  # [pair, side]
-    token_keys: np.ndarray  # 0 for most tokens
 
 
 @part
@@ -70,10 +69,6 @@ def score_tokens(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice, 
         for token in range(length):
             one, other = window[np.uint64(token + left)], window[np.uint64(token + right)]
             key = combine(batch.pair_keys[one, pair, 0], batch.pair_keys[other, pair, 1])
-            _add_weights(lattice.scores, token, sparse, key)
-    for token in range(length):
-        key = batch.token_keys[np.uint64(first + token)]
-        if key:
             _add_weights(lattice.scores, token, sparse, key)
 
 

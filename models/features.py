@@ -15,7 +15,6 @@ from ..text.compiled import combine
 from ..text.tokens import Tokens
 from ..text.words import Words
 from .clusters import Clusters
-from .names import NameList
 
 REACH = 2
 WINDOW = 2 * REACH + 1
@@ -70,8 +69,8 @@ def keys_of_numbers(name: str, numbers: np.ndarray) -> np.ndarray:
 class Features:
     """Turns words into the 64-bit keys under which a model keeps its weights."""
 
-    def __init__(self, templates: Sequence[str], clusters: Clusters, names: NameList, masks_digits: bool) -> None:
-        self.templates, self.clusters, self.names, self.masks_digits = list(templates), clusters, names, masks_digits
+    def __init__(self, templates: Sequence[str], clusters: Clusters, masks_digits: bool) -> None:
+        self.templates, self.clusters, self.masks_digits = list(templates), clusters, masks_digits
         parsed = [[_parse(side) for side in template.split("|")] for template in templates]
         self.singles = [sides[0] for sides in parsed if len(sides) == 1]
         self.pairs = [sides for sides in parsed if len(sides) == 2]
@@ -116,19 +115,6 @@ class Features:
             else:
                 pair, (left, right) = self.pairs.index(sides), (window[position] for _, position in sides)
                 yield combine(pair_keys[left, pair, 0], pair_keys[right, pair, 1]), -1
-
-
-def name_keys(names: NameList, tokens: Tokens, words: Words) -> np.ndarray:
-    """For each token inside a listed name, the name's label and the token's place in it."""
-    keys = np.zeros(len(tokens.word_ids), np.uint64)
-    if len(names.hashes):
-        starts, ends, labels = names.match(tokens, words).T
-        lengths = ends - starts
-        name = np.repeat(np.arange(len(starts)), lengths)
-        place = np.arange(len(name)) - (np.cumsum(lengths) - lengths)[name]
-        value = labels[name] * 4 + (place == 0) * 2 + (place == lengths[name] - 1)
-        keys[starts[name] + place] = combine(_salt("name"), value.astype(np.uint64))
-    return keys
 
 
 def window_of(tokens: Tokens, edge: int) -> list[np.ndarray]:

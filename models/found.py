@@ -68,7 +68,7 @@ class Found:
 
 
 def trimmed(found: Found, words: Words) -> Found:
-    """Without the quote marks, stray brackets and other punctuation at the edges of names."""
+    """Without the punctuation at the edges of names, and cut short at a bracket that they leave open."""
     kept = _trim(found.names, found.tokens.word_ids, words.codes[words.starts])
     return replace(found, names=found.names[kept], confidence=found.confidence[kept])
 
@@ -84,12 +84,15 @@ def _trim(names: np.ndarray, word_ids: np.ndarray, initials: np.ndarray) -> np.n
         start, end = names[name, START], names[name, END]
         while start < end and initials[word_ids[start]] in _LOOSE:
             start += 1
-        while start < end and initials[word_ids[end - 1]] in _LOOSE:
-            opened = False
-            for token in range(start, end):
-                opened |= initials[word_ids[token]] == _OPEN
-            if opened and initials[word_ids[end - 1]] == _CLOSE:  # امام خمینی (ره): Imam Khomeini, with an honorific
-                break
+        opened = closed = -1
+        for token in range(start, end):
+            initial = initials[word_ids[token]]
+            if initial == _OPEN and opened < 0:
+                opened = token
+            elif initial == _CLOSE and opened >= 0:  # امام خمینی (ره): Imam Khomeini, with an honorific
+                opened, closed = -1, token
+        end = end if opened < 0 else opened
+        while start < end and end - 1 != closed and initials[word_ids[end - 1]] in _LOOSE:
             end -= 1
         names[name, START], names[name, END], kept[name] = start, end, start < end
     return kept

@@ -1,4 +1,4 @@
-"""The choices that make a model: its features, tags, regularisation and added examples."""
+"""The choices that make a model: its features, regularisation and decoding."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,11 +15,8 @@ class Recipe:
     iterations: int
     vectors: Mapping[int, tuple[int, float]] = field(default_factory=dict)  # by distance: how many parts, their value
     masks_digits: bool = False
-    bioes: bool = False
-    lists_names: bool = False  # whether being a name elsewhere in the corpus is a feature
     negative_weights: bool = False  # also for the tags that a feature was never seen with
     fewest: int = 1  # a feature that is seen less often, and never in a name, is dropped
-    asides: float = 0.0  # the share of sentences that are repeated with brackets or a Latin word
     eagerness: float = 0.0  # taken from the score of O: a CRF misses more names than it invents
     carry: float = 0.0  # these two pass to `Crf`
     floor: float = 0.0
@@ -46,21 +43,25 @@ SHIPPED = {
     "ckb": Recipe(
         _OWN | at(_LEXICAL, 0, value=2) | _around(0.5),
         c1=0.02,
-        c2=1.0,
-        iterations=100,
+        c2=2.0,
+        iterations=80,
         vectors={0: (16, 3.0), -1: (8, 1.5), 1: (8, 1.5)},
         masks_digits=True,
         negative_weights=True,
-        eagerness=0.3,
+        eagerness=0.4,
+        carry=2.0,
+        floor=0.37,
     ),
     "fa": Recipe(
         _OWN | at(_LEXICAL, 0, value=1.5) | _around(1),
         c1=0.1,
         c2=1.0,
-        iterations=150,
+        iterations=120,
         masks_digits=True,
         negative_weights=True,
         fewest=3,
+        carry=3.5,
+        floor=0.37,
     ),
 }
 

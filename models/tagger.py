@@ -14,7 +14,6 @@ from .calibration import calibrated
 from .chain import chain_of, lattice_for
 from .crf import Crf
 from .decoding import Batch, Weights, decode, explain, score_words
-from .features import name_keys
 from .folders import model_name
 from .found import Found, Mention, trimmed
 from .repeats import with_repeats
@@ -91,7 +90,7 @@ class Tagger:
         keys = features.word_keys(words)
         scores = score_words(self._of_words, keys[: features.single_count])
         pairs = features.pair_keys(keys), features.pair_positions
-        return Batch(tokens.word_ids, tokens.bounds, scores, *pairs, name_keys(features.names, tokens, words))
+        return Batch(tokens.word_ids, tokens.bounds, scores, *pairs)
 
     def _weights(self, chosen: np.ndarray) -> Weights:
         keys, positions = self.crf.keys[chosen], self.crf.positions[chosen]

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from ..errors import HewalError
 from ..text.languages import find_language
 from .attributes import Attributes
-from .augmentation import with_asides, with_names
+from .augmentation import with_names
 from .calibration import fit_calibration
 from .clusters import NO_CLUSTERS, Clusters, part_name
 from .corpus import Corpus
@@ -24,7 +24,6 @@ from .crf import Crf
 from .examples import Example, Span
 from .features import PROPERTIES, REACH, Features, keys_of_numbers
 from .folders import shipped_folder
-from .names import NameList
 from .recipes import Recipe, find_recipe
 from .tagger import Tagger
 
@@ -50,8 +49,7 @@ def train(
     clusters = clusters or _clusters_for(recipe, language)
 
     def trained_on(chosen: Sequence[Example], title: str) -> Crf:
-        rng = random.Random(seed)
-        chosen = [*chosen, *with_asides(chosen, recipe.asides, rng), *with_names(chosen, names, rng)]
+        chosen = [*chosen, *with_names(chosen, names, random.Random(seed))]
         with tempfile.TemporaryDirectory() as folder:
             return fit(Corpus(chosen, language), recipe, clusters, Path(folder), title if progress else None).crf
 
@@ -88,11 +86,9 @@ def fit(corpus: Corpus, recipe: Recipe, clusters: Clusters, folder: Path, title:
     parts = [
         f"{part_name(part)}@{distance}" for distance, (count, _) in recipe.vectors.items() for part in range(count)
     ]
-    listed = corpus.name_list() if recipe.lists_names else NameList.of({})
-    features = Features([*recipe.templates, *parts], clusters, listed, recipe.masks_digits)
-    name_keys = corpus.name_keys() if recipe.lists_names else np.zeros(len(corpus.in_name), np.uint64)
-    attributes = Attributes(features, recipe, corpus.tokens, corpus.words, name_keys, corpus.in_name)
-    gold = corpus.tags(recipe.bioes)
+    features = Features([*recipe.templates, *parts], clusters, recipe.masks_digits)
+    attributes = Attributes(features, recipe, corpus)
+    gold = corpus.tags()
     estimator = _estimate(attributes, [gold[a:b] for a, b in pairwise(corpus.tokens.bounds)], recipe, folder, title)
 
     tags = sorted(estimator.classes_, key=lambda tag: (tag != "O", tag))

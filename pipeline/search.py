@@ -8,7 +8,6 @@ from itertools import compress, islice, product
 import numpy as np
 
 from ..models.found import Found
-from ..models.names import NameList
 from ..text.keys import word_keys
 from ..text.spelling import ZWNJ
 from ..text.tokens import Tokens
@@ -17,6 +16,7 @@ from ..warehouse.entities.clitics import GRAMMARS, SHORTEST_STEM
 from ..warehouse.entities.lexicon import lexicon
 from ..warehouse.entities.names import name_words
 from ..warehouse.gazetteer.accepted import SearchNames, Sought
+from .names import NameList
 
 # A shorter name is split only where its accepted spelling is: بهنام (Behnam) is not به نام (by the name of).
 _SPLITS_ANYWHERE = 7
