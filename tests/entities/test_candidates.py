@@ -50,8 +50,10 @@ def test_a_candidate_has_true_counts_its_spellings_and_its_sentences(store):
         (stories("حکومەت ORG", 9), {}),  # government
         (stories("کەمپەکان LOC", 9), {}),  # the camps
         (stories("هێزی ORG", 9), {}),  # force of
+        (stories("عێراق و ئێران LOC", 9), {}),  # Iraq and Iran
+        (stories("کۆمپانیاکانی نەوت ORG", 9), {}),  # the oil companies
     ],
-    ids=["repeated", "unsure", "two labels", "old", "listed word", "plural", "word with a clitic"],
+    ids=["repeated", "unsure", "two labels", "old", "listed word", "plural", "word with a clitic", "list", "kind"],
 )
 def test_more_mentions_lose_to_better_evidence(store, weaker, fields):
     add(store, *stories(f"{GOLD} LOC", 4))

@@ -25,6 +25,27 @@ def test_a_city_or_country_may_follow_the_word_for_it_but_a_province_is_not_its_
     assert set(counts(store)) == {"سەقز", "پارێزگای هەولێر", "هەولێر", "غنا", "کابل", "شهر گلستان", "زرین تپه"}
 
 
+def test_a_known_name_is_shown_without_the_words_that_usually_surround_it(store):
+    add(store, *each("ORG", "تۆڕی میدیایی رووداو", "تۆڕی میدیایی رووداو", "رووداوی"))  # Rudaw Media Network
+    assert counts(store) == {"رووداو": 3}
+
+
+@pytest.mark.parametrize(
+    ("language", "surface", "name"),
+    [
+        ("fa", "تالار «زرين", "تالار زرین"),  # a hall
+        ("fa", "تالار(زرین", "تالار زرین"),
+        ("fa", "تالار (نو) زریـنِ", "تالار (نو) زرین"),
+        ("fa", "تالار\N{ZERO WIDTH NON-JOINER}\N{NO-BREAK SPACE}زرین\N{ZERO WIDTH NON-JOINER}", "تالار زرین"),
+        ("ckb", "گه\N{ZERO WIDTH NON-JOINER}ڕه\N{ZERO WIDTH NON-JOINER}كی زێرینه", "گەڕەکی زێرینە"),  # a quarter
+        ("ckb", "گوندی زێرینشاه", "گوندی زێرینشاه"),  # a village, whose last letter is a real h
+    ],
+)
+def test_a_name_is_shown_as_it_would_be_typed_today(store, language, surface, name):
+    add(store, f"[{surface} LOC]", language=language)
+    assert counts(store) == {name: 1}
+
+
 def test_a_written_ezafe_is_no_part_of_a_farsi_name(store):
     add(store, *each("LOC", "زرین تپه\N{ZERO WIDTH NON-JOINER}ی", "زرين تپه ي"), language="fa")
     assert counts(store) == {"زرین تپه": 2}

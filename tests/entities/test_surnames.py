@@ -55,6 +55,12 @@ def test_a_full_name_at_the_end_of_a_longer_one_is_no_surname():
     assert resolved(article, language="fa") == article
 
 
+def test_a_common_farsi_given_name_is_no_surname():
+    article = ["صدام حسین", "حسین"]
+    assert resolved(article, language="fa") == ["صدام حسین"] * 2
+    assert resolved(article, [f"حسین {letter}الی" for letter in "کجمسبتدز"], language="fa")[:2] == article
+
+
 PEOPLE = [f"{first}{last}" for first in ("", "رضا ", "حسن ", "مریم ") for last in ("کمالی", "جلالی")]
 
 

@@ -23,7 +23,7 @@ class BuiltIn(NamedTuple):
     spellings: dict[Name, str]  # in the tables' order
     parents: dict[Name, Name]
     outlets: list[tuple[str, Name]]  # a source, and its own name
-    described: set[Name]  # those that begin with the word for their kind, and are never shown
+    described: set[Name]  # a name with more words round it, such as "the city of": these are never shown
 
 
 @cache
@@ -44,7 +44,9 @@ def built_in() -> BuiltIn:
                 if name != root:
                     # Other spellings hang on the usual one, so that a decision about it covers them.
                     found.parents[name] = usual.get(root, root)
-                usual.setdefault(root, name)
+                plain = found.spellings[usual.setdefault(root, name)]
+                if label != "PER" and spelling != plain and f" {plain} " in f" {spelling} ":
+                    found.described.add(name)
             for other in (name._replace(label=each) for each in other_labels if language != ENGLISH):
                 found.spellings.setdefault(other, spelling)
                 found.parents.setdefault(other, name)

@@ -14,6 +14,7 @@ from .names import name_keys, name_words
 pc: Any = pyarrow.compute  # it makes its functions at run time
 
 _LONGEST_SURNAME = 3  # words: احمدی نژاد (Ahmadinejad) has two
+_GIVEN_NAME_OPENS = 8  # different names in a segment
 
 
 def resolve_surnames(
@@ -68,13 +69,15 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
         bearers: dict[str, list[int]] = defaultdict(list)  # of each surname
         names = name_words(own["surface"].to_pylist(), language)
         openers = Counter(words[0] for words in names if len(words) > 1)
+        given = _given_names(names, openers) if language == "fa" else set()
         for row, key, words in zip(own["row"].to_pylist(), own["entity_key"].to_pylist(), names, strict=True):
             key = grammar.fold(key)
             forms[row] = [key, *grammar.stems(key, "PER")]
             for form in forms[row]:
                 rows_by_form.setdefault(form, []).append(row)
             for start in range(max(1, len(words) - _LONGEST_SURNAME), len(words)):
-                if start == len(words) - 1 or _begins_surname(words[start], words[0], language, openers):
+                last = start == len(words) - 1
+                if words[-1] not in given if last else _begins_surname(words[start], words[0], language, openers):
                     bearers[" ".join(words[start:])].append(row)
         for tail, rows in zip(name_keys(list(bearers), language), bearers.values(), strict=True):
             for form in (tail, *grammar.stems(tail, "PER")):
@@ -83,6 +86,12 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
     pairs = {(full, short) for full, short in pairs if full != short}
     fulls, shorts = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
     return shorts, fulls, forms
+
+
+def _given_names(names: list[list[str]], openers: Counter[str]) -> set[str]:
+    """Words that begin many names and end few: حسین (Hossein) alone is seldom صدام حسین (Saddam Hussein)."""
+    enders = Counter(words[-1] for words in names if len(words) > 1)
+    return {word for word, count in openers.items() if count >= max(_GIVEN_NAME_OPENS, 2 * enders[word])}
 
 
 def _begins_surname(word: str, first: str, language: str, openers: Counter[str]) -> bool:

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute
 
-from ...text.spelling import TATWEEL, ZWNJ
 from .. import parquet
 from ..gazetteer.state import Gazetteer
 from .clitics import GRAMMARS
 from .resolution import RESOLVED, Key, resolve
+from .tidying import tidy_names
 
 pc: Any = pyarrow.compute  # it makes its functions at run time
 
@@ -30,9 +30,6 @@ QUICK_TO_READ: dict[str, Any] = {
     "use_dictionary": ["language", "tagged_label", "label", "status", "english"],
     "write_statistics": ["status", "family"],
 }
-_TODAYS_LETTERS = {"ي": "ی", "ى": "ی", "ك": "ک", "ھ": "ه", TATWEEL: ""}
-_ODD_SPACE = f"{ZWNJ}*(?:[ \xa0]{{2,}}|\xa0){ZWNJ}*|{ZWNJ}+ | {ZWNJ}+"
-_LAST_EZAFE = f"ه[ {ZWNJ}]+[یيى]$"  # which a Farsi key leaves out
 
 
 def build(
@@ -52,7 +49,7 @@ def build(
     changing = _by_language(keys, pa.bool_(), lambda rules, key: pc.match_substring_regex(key, rules.pattern))
     touched = pc.is_in(keys["family"], pa.chunked_array([named, *keys["family"].filter(changing).chunks]).unique())
     table = pa.concat_tables([_resolved(keys.filter(touched), gazetteer), _alone(keys.filter(pc.invert(touched)))])
-    return table.set_column(SCHEMA.get_field_index("name"), "name", _tidy_names(table))
+    return table.set_column(SCHEMA.get_field_index("name"), "name", tidy_names(table))
 
 
 def _read(path: Path) -> pa.Table:
@@ -110,25 +107,6 @@ def _alone(keys: pa.Table) -> pa.Table:
     columns = dict.fromkeys(("bare_key", "name", "english", "status"), pa.nulls(len(keys), pa.string()))
     columns |= {"entity": keys["key_id"], "label": keys["tagged_label"], "total": keys["mentions"]}
     return _table(SCHEMA, columns | {name: keys[name] for name in TOTALS.names} | {"leads": np.ones(len(keys), bool)})
-
-
-def _tidy_names(table: pa.Table) -> pa.Array:
-    """Names are shown bare and in today's letters, so that they can be typed into a query."""
-    names = pc.coalesce(table["name"], table["surface"]).combine_chunks()
-    old_sorani = pc.and_(pc.equal(table["language"], "ckb").combine_chunks(), pc.match_substring(names, f"ه{ZWNJ}"))
-    untidy = pc.or_(
-        old_sorani, pc.match_substring_regex(names, f"[{''.join(_TODAYS_LETTERS)}]|{_LAST_EZAFE}|{_ODD_SPACE}")
-    )
-    names = names.filter(untidy)
-    farsi = pc.equal(table["language"], "fa").combine_chunks().filter(untidy)
-    names = pc.if_else(farsi, pc.replace_substring_regex(names, _LAST_EZAFE, "ه"), names)
-    names = pc.if_else(
-        old_sorani.filter(untidy), pc.replace_substring_regex(names, f"ه(?:{ZWNJ}|( |$))", r"ە\1"), names
-    )
-    names = pc.replace_substring_regex(names, _ODD_SPACE, " ")
-    for old, new in _TODAYS_LETTERS.items():
-        names = pc.replace_substring(names, old, new)
-    return pc.replace_with_mask(table["name"].combine_chunks(), untidy, names)
 
 
 def _table(schema: pa.Schema, columns: dict[str, Any]) -> pa.Table:

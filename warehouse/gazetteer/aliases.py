@@ -53,9 +53,8 @@ def likely_aliases(warehouse: Warehouse, wanted: Mapping[int, Mapping[str, Any]]
     found = {}
     for entity, row in wanted.items():
         pairs = [(other, _reason(row, other)) for other in by_sound[_consonants(row["name"])]]
-        bearers = by_piece[row["language"], row["label"], row["name"]]
-        if bearers and 2 * bearers[0]["mentions"] > sum(other["mentions"] for other in bearers):
-            pairs.append((bearers[0], "full name"))
+        if full := _full_name(row, by_piece[row["language"], row["label"], row["name"]]):
+            pairs.append((full, "full name"))
         aliases: dict[int, Alias] = {}
         for other, reason in sorted(pairs, key=lambda pair: pair[0]["language"] != row["language"]):
             if reason and other["entity"] != entity:
@@ -71,6 +70,14 @@ def _pieces(name: str, label: str) -> set[str]:
         words = name.split()
         return {*words[:1], *(" ".join(words[start:]) for start in range(1, len(words)))} - {name}
     return {name[: found.start()] for found in _AND.finditer(name)} if label == "ORG" else set()
+
+
+def _full_name(ours: Mapping[str, Any], longer: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """The first of the longer names, if it has most of their mentions."""
+    if not longer or 2 * longer[0]["mentions"] <= sum(other["mentions"] for other in longer):
+        return None
+    a_word_too_many = ours["label"] == "PER" and " " in ours["name"] and longer[0]["mentions"] < ours["mentions"]
+    return None if a_word_too_many else longer[0]
 
 
 def _reason(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str | None:

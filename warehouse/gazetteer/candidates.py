@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import HewalError
 from ..database import Warehouse
-from ..entities.clitics import GRAMMARS
-from ..entities.lexicon import lexicon
-from ..entities.names import entity_id, name_key, name_keys
+from ..entities.names import entity_id, name_key
 from ..filters import Filters
 from ..literals import literal
 from . import history
 from .aliases import Alias, likely_aliases
+from .plausibility import plausibility
 
 _MOST_SPELLINGS = 5
-_COMMON_WORD_WEIGHT = 0.1
-_DEFINITE = ("ەکان", "ەکە")  # Sorani "the", which names don't take
-_PLURAL = ("کان", "کە", "ان")  # plurals, and "the" after a vowel: many names end like these too
 
 
 class Example(NamedTuple):
@@ -71,10 +65,8 @@ def candidates(
     enough = 2 * limit + len(skipped) + 50
     rows = warehouse.call("candidate_scores", row_limit=enough, labels=filters.labels or None, **chosen)
     for row in rows:
-        key = name_key(row["name"], row["language"])
-        row["turn"] = skipped.get((row["language"], key), 0)
-        if _is_common(row["name"], key, row["language"]):
-            row["score"] = round(row["score"] * _COMMON_WORD_WEIGHT, 3)
+        row["turn"] = skipped.get((row["language"], name_key(row["name"], row["language"])), 0)
+        row["score"] = round(row["score"] * plausibility(row["name"], row["language"]), 3)
     best = {row.pop("entity"): row for row in sorted(rows, key=lambda row: (row.pop("turn"), -row["score"]))[:limit]}
     if not best:
         return []
@@ -96,26 +88,6 @@ def candidates(
         )
         for entity, row in best.items()
     ]
-
-
-def _is_common(name: str, key: str, language: str) -> bool:
-    """A common word, or a phrase such as گرووپە چەکدارەکان (the armed groups) that no one body or place bears."""
-    forms = [key, *GRAMMARS[language].stems(key)]
-    if not _common_words(language).isdisjoint(forms):
-        return True
-    words = lexicon(language)
-    if name_key(name.split()[-1], language) in words.names:
-        return False
-    if any(form.endswith(_DEFINITE) for form in forms):
-        return True
-    return " " not in name and any(form.removesuffix(end) in words.common for form in forms for end in ("", *_PLURAL))
-
-
-@cache
-def _common_words(language: str) -> frozenset[str]:
-    lines = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines()
-    listed = [word for line in lines if line.startswith(f"{language}:") for word in line.partition(":")[2].split("|")]
-    return frozenset(name_keys(listed, language))
 
 
 def _spellings(warehouse: Warehouse, entities: Sequence[int]) -> dict[int, list[str]]:
