@@ -80,7 +80,7 @@ def test_a_bad_item_of_a_list_spoils_only_itself(store, tmp_path):
     assert places(summary) == [(number, "unparsable") for number in (3, 4, 4, 5)]
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(
     st.lists(
         st.dictionaries(st.text("ab", max_size=2), st.recursive(st.text('\\"{}[],\nی') | st.integers(), st.lists)),

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from hewal.crawler.importing import formats, import_files, job
-from hewal.text.tables import streams
+from hewal.crawler.importing import formats, import_files, job, json_values
+from hewal.text.tables import streams, zipped_xml
 from hewal.warehouse.articles import MAX_ARTICLE_BYTES
 
 from .samples import FARSI, line, places, record, stored, write
@@ -129,6 +129,7 @@ def test_endless_lines_are_passed_over_in_little_memory(store, tmp_path):
 )  # fmt: skip
 def test_a_bomb_of_small_things_is_left_early(store, tmp_path, monkeypatch, name, filler, message):
     monkeypatch.setattr(job, "_REJECT_ALLOWANCE", 1000)
+    monkeypatch.setattr(json_values, "_MAX_TOKENS", 1000)
     summary = import_files(store, [bomb(tmp_path / name, line(1), filler, 20, b"")])
     assert summary.added == 1
     assert message in summary.failure
@@ -149,14 +150,15 @@ def test_parquet_that_expands_out_of_all_proportion_is_refused(store, tmp_path, 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b"</t>", lambda: b"a" * (100 * MB) + b"</t>", "zip bomb"),
+        (b"</t>", lambda: b"a" * (20 * MB) + b"</t>", "zip bomb"),
         (b"<t>", lambda: b"<a>" * 1000 + b"<t>", "deep nesting"),
         (b"<t>", lambda: b'<t a="' + b"a" * (9 * MB) + b'">', "endless tag"),
         (b"<worksheet", lambda: b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet', "entities"),
         (b'r="A2"', lambda: b'r="ZZZZ2"', "damaged"),
     ],
 )
-def test_a_hostile_workbook_is_refused(store, tmp_path, old, new, message):
+def test_a_hostile_workbook_is_refused(store, tmp_path, monkeypatch, old, new, message):
+    monkeypatch.setattr(zipped_xml, "_ALLOWANCE", 10 * MB)
     path = write(tmp_path / "news.xlsx", [record(1)])
     for part in ("sheet1.xml", "sharedStrings.xml"):
         rewritten(path, part, lambda xml: xml.replace(old, new(), 1))
