@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from .examples import Example, Span
 
-_SENTENCES_FOR_A_NAME = 2
+_SENTENCES_FOR_A_NAME, _SENTENCES_FOR_A_BYLINE = 2, 60
+_BLANK = Span(0, 1, "ORG")
 
 
 def with_names(examples: Sequence[Example], names: Sequence[tuple[str, str]], rng: random.Random) -> list[Example]:
@@ -19,6 +20,17 @@ def with_names(examples: Sequence[Example], names: Sequence[tuple[str, str]], rn
         _replaced(example, span, name)
         for name, label in sorted(names)
         for example, span in rng.sample(places[label], min(len(places[label]), _SENTENCES_FOR_A_NAME))
+    ]
+
+
+def with_bylines(examples: Sequence[Example], bylines: Sequence[str], rng: random.Random) -> list[Example]:
+    """Sentences that run on from each byline. Those that open with a name show best where the byline ends."""
+    opening = [example for example in examples if any(span.start == 0 for span in example.spans)]
+    return [
+        _replaced(Example(f"_ {text}", (_BLANK, *(Span(a + 2, b + 2, label) for a, b, label in spans))), _BLANK, byline)
+        for byline in bylines
+        for pool in (opening, examples)
+        for text, spans in rng.sample(pool, min(len(pool) // 10, _SENTENCES_FOR_A_BYLINE))
     ]
 
 

@@ -103,7 +103,7 @@ class Crf:
             "calibration": tuple(settings["calibration"]),
         }
         crf = cls(manifest.language, features, settings["tags"], **own)
-        crf.__dict__["checksum"] = manifest.sha256
+        crf.__dict__.update(checksum=manifest.sha256, _arrays=arrays)  # so that a saved copy is the same model
         return crf
 
 

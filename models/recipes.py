@@ -17,6 +17,7 @@ class Recipe:
     masks_digits: bool = False
     negative_weights: bool = False  # also for the tags that a feature was never seen with
     fewest: int = 1  # a feature that is seen less often, and never in a name, is dropped
+    bylines: tuple[str, ...] = ()  # taught as names that may open a sentence, as when a scraper drops line ends
     eagerness: float = 0.0  # taken from the score of O: a CRF misses more names than it invents
     carry: float = 0.0  # these two pass to `Crf`
     floor: float = 0.0
@@ -48,6 +49,7 @@ SHIPPED = {
         vectors={0: (16, 3.0), -1: (8, 1.5), 1: (8, 1.5)},
         masks_digits=True,
         negative_weights=True,
+        bylines=("رووداو دیجیتاڵ",),  # Rudaw Digital
         eagerness=0.4,
         carry=2.0,
         floor=0.37,

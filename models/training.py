@@ -16,7 +16,7 @@ from tqdm import tqdm
 from ..errors import HewalError
 from ..text.languages import find_language
 from .attributes import Attributes
-from .augmentation import with_names
+from .augmentation import with_bylines, with_names
 from .calibration import fit_calibration
 from .clusters import NO_CLUSTERS, Clusters, part_name
 from .corpus import Corpus
@@ -49,7 +49,8 @@ def train(
     clusters = clusters or _clusters_for(recipe, language)
 
     def trained_on(chosen: Sequence[Example], title: str) -> Crf:
-        chosen = [*chosen, *with_names(chosen, names, random.Random(seed))]
+        rng = random.Random(seed)
+        chosen = [*chosen, *with_bylines(chosen, recipe.bylines, rng), *with_names(chosen, names, rng)]
         with tempfile.TemporaryDirectory() as folder:
             return fit(Corpus(chosen, language), recipe, clusters, Path(folder), title if progress else None).crf
 

@@ -15,6 +15,7 @@ MAX_SENTENCE_TOKENS = 1000  # a longer one is cut, so that decoding needs a fixe
 SPACE, LINE_END, SKIPPED, HIDDEN, MARK, LETTER, LATIN, DIGIT, SYMBOL, CLOSER, STOP = range(11)
 _KIND = 15
 _JOINS_DIGITS, _JOINS_LATIN, _ABBREVIATES = 16, 32, 64
+_LETTER_NAME = 3  # the most letters in a piece of an acronym
 
 
 @cache
@@ -97,6 +98,25 @@ def _end_of_address(data: np.ndarray, kinds: np.ndarray, at: int, limit: int) ->
 
 
 @part
+def _end_of_acronym(data: np.ndarray, kinds: np.ndarray, at: int, limit: int) -> int:
+    """Where two or more short words end that each follow a full stop with no space, or 0."""
+    end, pieces, dotted = 0, 0, False
+    while at < limit:
+        code, after = _read(data, at)
+        if kinds[code] == LETTER and dotted:
+            after, _, letters = _end_of_letters(data, kinds, at, limit, np.uint64(0))
+            if letters > _LETTER_NAME:
+                break
+            end, pieces, dotted = after, pieces + 1, False
+        elif kinds[code] & _ABBREVIATES and not dotted:
+            dotted = True
+        elif kinds[code] != HIDDEN:
+            break
+        at = after
+    return end if pieces >= 2 else 0
+
+
+@part
 def _hash_bytes(data: np.ndarray, start: int, end: int) -> np.uint64:
     hashed = np.uint64(1)
     for at in range(start, end):
@@ -111,8 +131,8 @@ def scan(data: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, take_endings:
     count = sentence = 0
     for text in range(len(offsets) - 1):
         at, limit = offsets[text], offsets[text + 1]
-        after_space = last_end = at
-        full_at, stopped, initial = count, False, False
+        after_space = last_end = acronym_end = at
+        full_at, stopped, previous = count, False, 0
         while at < limit:
             code, end = _read(data, at)
             flags = kinds[np.uint64(code)]
@@ -126,6 +146,12 @@ def scan(data: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, take_endings:
                     sentences[sentence - 1, 3] = end
                 at = end
                 continue
+            if flags & _ABBREVIATES:
+                if at >= acronym_end and 0 < previous <= _LETTER_NAME and after_space < last_end:
+                    acronym_end = _end_of_acronym(data, kinds, at, limit)
+                if at < acronym_end:
+                    at = end
+                    continue
             letters = 0
             if kind == LETTER:
                 end, hashed, letters = _end_of_letters(data, kinds, at, limit, np.uint64(2))
@@ -141,11 +167,11 @@ def scan(data: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, take_endings:
                 sentences[sentence, 0], sentences[sentence, 1] = count, text
                 sentences[sentence, 2] = at if touching else after_space
                 sentence, full_at, stopped = sentence + 1, count + MAX_SENTENCE_TOKENS, False
-            if kind == STOP and split and not (initial and flags & _ABBREVIATES):
+            if kind == STOP and split and not (previous == 1 and flags & _ABBREVIATES):
                 stopped = True
             spans[np.uint64(count), 0], spans[np.uint64(count), 1], hashes[np.uint64(count)] = at, end, hashed
             sentences[np.uint64(sentence - 1), 3] = end
-            count, initial = count + 1, letters == 1
+            count, previous = count + 1, letters
             at = last_end = end
     sentences[sentence, 0] = count
     return count, sentence

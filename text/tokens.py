@@ -4,7 +4,8 @@ A token is a run of letters, a number (`٢.٥`, `1403/12/30`), a Latin word or a
 character. Direction marks and tatweel inside a token are part of it; elsewhere they are ignored.
 
 A sentence ends at a line end, or after `.`, `!` or `؟` and the quotes and brackets that close it. A full stop after
-a single letter, as in `د. ئازاد` (Dr Azad), ends nothing.
+a single letter, as in `د. ئازاد` (Dr Azad), ends nothing. Those inside `بی.بی.سی` (BBC), three or more
+short words with no spaces, are skipped as the non-joiners of its usual spelling are.
 """
 
 from collections.abc import Sequence

@@ -78,3 +78,8 @@ def test_a_second_start_compiles_nothing():
     hewal("ner", TEXTS["fa"])
     log = hewal("ner", TEXTS["fa"], env=os.environ | {"NUMBA_DEBUG_CACHE": "1"}).stdout
     assert "data loaded from" in log and "data saved to" not in log
+
+
+def test_a_byline_doesnt_swallow_the_name_after_it(taggers):
+    found = taggers["ckb"].tag(f"رووداو دیجیتاڵ {TEXTS['ckb']}")  # Rudaw Digital
+    assert [each.surface for each in found[:2]] == ["رووداو دیجیتاڵ", "ئازاد کەریم"]

@@ -80,3 +80,16 @@ def test_sketches_tell_copies_from_other_texts():
     assert (original == copy).mean() > 0.8
     assert not (original == other).any()
     assert not short.any()
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("به بی.بی.سی گفت", [["به", "بی", "بی", "سی", "گفت"]]),  # told the BBC
+        ("سی.ان.ان. او", [["سی", "ان", "ان", "."], ["او"]]),  # CNN. He
+        ("شد.وی گفت", [["شد", "."], ["وی", "گفت"]]),  # became.He said
+        ("شد.نه.اینجا", [["شد", "."], ["نه", "."], ["اینجا"]]),  # became.No.Here
+    ],
+)
+def test_the_full_stops_inside_an_acronym_end_nothing(text, expected):
+    assert [[text[start:end] for start, end in each] for each in sentences(text, "fa")] == expected
