@@ -33,6 +33,10 @@ class NameSearch:
         self._labels = sorted({name.label for name in self._sought})
         self._label_of = np.array([self._labels.index(name.label) for name in self._sought], np.int32)
         self._punctuated = np.array([bool(_PUNCTUATED(name.spelling)) for name in self._sought], bool)
+        self._lengths = np.array([len(name.key) for name in self._sought], np.int32)
+        self._endings = _hashes(
+            {each for letter in f"ب{self._grammar.letters}" for each in self._grammar.endings(letter)}
+        )
         self._most_words = np.full(len(self._sought), np.iinfo(np.int32).max)
         self._ending_in: dict[str, list[int]] = defaultdict(list)  # the names that a word could be the last of
 
@@ -58,11 +62,20 @@ class NameSearch:
         keys = self._grammar.fold(word_keys(tokens.words, tokens.language))
         words = Words.of(keys)
         first, end, number = self._with_clitics(set(keys.split())).match(tokens, words).T
+        end = end - self._ends_in_a_word_too_many(tokens, words, first, end, number)
         marks = np.append(0, np.cumsum((words.lengths == 0)[tokens.word_ids]))  # tokens that have no letter
         whole = (end - first <= self._most_words[number]) & (self._punctuated[number] | (marks[first] == marks[end]))
         sentences = np.searchsorted(tokens.bounds, first, "right") - 1
         names = np.column_stack([sentences, first, end, self._label_of[number]])[whole].astype(np.int32)
         return Found(tokens, self._labels, names, np.full(len(names), np.nan, np.float32))
+
+    def _ends_in_a_word_too_many(
+        self, tokens: Tokens, words: Words, first: np.ndarray, end: np.ndarray, number: np.ndarray
+    ) -> np.ndarray:
+        """Spaces don't count in a match, but یان is a clitic (they) only when joined on. Alone it is a word (or)."""
+        letters = np.append(0, np.cumsum(words.lengths[tokens.word_ids]))
+        whole_without = letters[end - 1] - letters[first] >= self._lengths[number]
+        return whole_without & np.isin(words.hashes[tokens.word_ids[end - 1]], self._endings)
 
     def _with_clitics(self, words: Collection[str]) -> NameList:
         """A Sorani name has some 200 forms, so only those that could end in one of these words are listed."""

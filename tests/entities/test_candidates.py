@@ -81,6 +81,12 @@ def test_a_decided_name_never_returns(store, decide):
     assert names(store) == [SILVER]
 
 
+def test_a_decided_full_name_stays_away_with_a_clitic_that_looks_like_a_surnames_end(store):
+    add(store, "[هێرۆ عەزیز PER]", "[هێرۆ عەزیزی PER]")  # Hero Aziz
+    actions.reject(store, "هێرۆ عەزیز", "ckb")
+    assert names(store) == []
+
+
 def test_a_skipped_name_goes_last_for_that_person_alone_until_undone(store):
     add(store, *stories(f"{GOLD} LOC", 3), f"[{SILVER} LOC]")
     actions.skip(store, GOLD, "ckb", "LOC", who="Sara")

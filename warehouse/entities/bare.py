@@ -82,7 +82,8 @@ class _Judge:
         """عەزیزی (Azizi) is a surname, but beside many a هەڵکەوت عەزیز (Halkawt Aziz) its ی is a clitic."""
         if last == key or last in self.known.built_in or stem not in self.usage:
             return False
-        return self.usage[stem].written >= 2 * self.usage[key].written
+        times = 1 if stem in self.known.with_label else 2
+        return self.usage[stem].written >= times * self.usage[key].written
 
     def store_shows(self, key: str, stem: str, last: str) -> bool:
         """Clitics are the minority, so a far rarer stem is a typo or a fragment."""
