@@ -51,7 +51,7 @@ def promote(store: Store, language: str, name: str, *, over: str | None = None) 
         if name != SHIPPED and name not in versions(store, language):
             raise HewalError(f"This store has no model {name!r} for {language}: see `hewal models list`.")
         current = current_name(store, language)
-        if over not in (None, current):
+        if over not in (None, current) and name != current:  # two retrains at once may make the same model
             raise HewalError(f"{current} was promoted meanwhile, so {name} is saved but not promoted.")
         if name != current:
             line = f"{name}\t{decisions.now()}\t{' '.join(decisions.current_user().split())}"
