@@ -10,7 +10,7 @@ from pathlib import Path
 
 MENTIONS = 20_000_000
 MONTH = "--since 2025-11-01 --until 2025-11-30"
-RARE_NAME = "بزسز توبر"  # in about 300 articles, spread over all three years
+RARE_NAME = "بزسز توبر"  # in a few hundred articles, spread over all three years
 COMMANDS = [
     "trend Erbil",
     "trend Erbil --by source --per week --stories",

@@ -3,12 +3,13 @@
 import uuid
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from . import files, mentions, parquet
+from .arrow import pc
 from .schema import ARTICLES, Article, articles_table
 from .store import Store
 
@@ -37,7 +38,7 @@ class Articles:
 
     def add(self, articles: Sequence[Article] | pa.Table) -> int:
         """Stores the articles that are not known yet, and returns their number. Of two with one id, the first wins."""
-        table = articles if isinstance(articles, pa.Table) else articles_table(articles)
+        table: Any = articles if isinstance(articles, pa.Table) else articles_table(articles)
         ids = table["article_id"].to_pylist()
         with self.store.lock():
             seen = self.known(ids)

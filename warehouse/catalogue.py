@@ -60,7 +60,7 @@ def statements(snapshot: Snapshot) -> dict[str, str]:
     if reviewed := snapshot.pin(reviewed_path(snapshot.store)):
         views["reviewed_sentences"] = f"SELECT * EXCLUDE (given, placed) FROM read_parquet('{reviewed}') WHERE placed"
     else:  # nothing to override, so queries needn't plan for it
-        del found["reviewed_mentions"]
+        del found["reviewed_articles"], found["reviewed_mentions"]
         views |= {"facts": "FROM model_facts", "all_mentions": "FROM model_mentions"}
     macros = {
         "tagged_label": ("key", f"{literal(LABELS)}[(key & 15) + 1]"),

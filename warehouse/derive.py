@@ -1,13 +1,13 @@
 """Turns a segment's mentions into the integer facts that questions scan. It runs inside `tag`: columns, never rows."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from . import keys, parquet
+from .arrow import pc
 from .entities.surnames import resolve_surnames
 from .facts import DOCS_PER_SEGMENT
 
@@ -16,7 +16,7 @@ _OFFSETS = ("start_char", "end_char", "sentence_start", "sentence_end")
 _ARTICLE_COLUMNS = ("article_id", "source", "language", "section", "published_on")
 _REPEATED = ("key_id", "field", "label", "source", "language", "section", "published_on", "model", "repeats")
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 class Keyed(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from . import derive, files, parquet, reviewed
+from .arrow import pc
 from .facts import drop_other_versions, fact_path
 from .store import Store
 

@@ -52,7 +52,7 @@ def run_query(
         raise HewalError(f"The query was stopped after {seconds:g} seconds: narrow it, or use `hewal sql`.") from None
     finally:
         _running.release()
-    reply = {"memory": True} if done.returncode else json.loads(done.stdout)
+    reply: dict[str, Any] = {"memory": True} if done.returncode else json.loads(done.stdout)
     if "memory" in reply:
         raise HewalError(f"The query needs more than {memory_mb:,} MB of memory: narrow it, or use `hewal sql`.")
     if "error" in reply:
@@ -89,7 +89,8 @@ def _lock_down(warehouse: Warehouse, memory_mb: int) -> None:
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":  # DuckDB's own limit doesn't count single values, such as one huge string
-        resource.setrlimit(resource.RLIMIT_DATA, ((memory_mb + _OVERHEAD_MB) << 20,) * 2)
+        most = (memory_mb + _OVERHEAD_MB) << 20
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
 def _check(warehouse: Warehouse, sql: str) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from . import derive, files, parquet
+from .arrow import pc
 from .facts import fact_path, stories_path
 from .mentions import Stamp
 from .store import Store

@@ -17,7 +17,7 @@ FILTERS = (
     *("last", "since", "until", "source", "collection", "section", "language", "label", "min_confidence"),
     *("with", "with_text", "by", "stories", "own"),
 )
-blueprint.add_app_template_global(FILTERS, "FILTERS")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(FILTERS=FILTERS))
 _MOST_VALUES = 200
 
 

@@ -6,7 +6,7 @@ import signal
 import socket
 from collections.abc import Callable, Sequence
 
-import waitress
+from waitress.server import create_server
 
 from ..errors import HewalError
 from ..warehouse.store import Store
@@ -37,7 +37,7 @@ def serve(
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Pinned files take the low descriptors, and select() can't watch one above 1,023.
-    server = waitress.create_server(
+    server = create_server(
         app, sockets=[listener], threads=8, ident="hewal", asyncore_use_poll=True, max_request_body_size=_LARGEST_UPLOAD
     )
     announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")

@@ -1,7 +1,7 @@
 -- One row of numbers for each mention. Inside a reviewed sentence, its spans replace the model's.
 CREATE VIEW facts AS
 SELECT fact.* FROM model_facts AS fact
-ANTI JOIN (SELECT doc, field, sentence_start, sentence_end FROM reviewed_sentences JOIN tagged_articles USING (article_id)) AS reviewed
+ANTI JOIN (SELECT doc, field, sentence_start, sentence_end FROM reviewed_sentences JOIN reviewed_articles USING (article_id)) AS reviewed
     ON fact.doc = reviewed.doc AND fact.field = reviewed.field
     AND fact.start_char < reviewed.sentence_end AND fact.end_char > reviewed.sentence_start
 UNION ALL

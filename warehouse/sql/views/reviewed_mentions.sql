@@ -2,4 +2,4 @@
 CREATE VIEW reviewed_mentions AS
 SELECT -row_number() OVER (ORDER BY article_id, field, start_char, end_char, label) AS mention, *
 FROM (SELECT article_id, field, sentence_start, sentence_end, unnest(spans, recursive := true) FROM reviewed_sentences)
-JOIN (SELECT doc, article_id, source, language, published_on FROM tagged_articles) USING (article_id);
+JOIN reviewed_articles USING (article_id);
