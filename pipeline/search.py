@@ -8,7 +8,7 @@ from itertools import compress, islice, product
 import numpy as np
 
 from ..models.found import Found
-from ..text.keys import word_keys
+from ..text.keys import DOUBLED, word_keys
 from ..text.spelling import ZWNJ
 from ..text.tokens import Tokens
 from ..text.words import Words
@@ -46,7 +46,7 @@ class NameSearch:
             phrases = _with_ezafes(pieces) if language == "fa" else [" ".join(pieces)]
             forms |= dict.fromkeys(phrases, number)
             if len(name.key) >= _SPLITS_ANYWHERE:
-                forms |= dict.fromkeys(_splits(name.key, f"و{self._grammar.doubled}"), number)
+                forms |= dict.fromkeys(_splits(name.key, DOUBLED[language] + self._grammar.doubled), number)
             elif not self._punctuated[number]:
                 self._most_words[number] = max(len(phrase.split()) for phrase in phrases)
             another_name = name.label == "PER" and name.key[-1] in self._grammar.not_for_people

@@ -8,7 +8,9 @@ from .spelling import ZWNJ
 
 # Punctuation stays only between digits, where 2.5 is not 25.
 _PUNCTUATION = re.compile(r"[^\w\n %$€£+&](?:(?<!\d.)|(?!\d))")
-_DOUBLED_VAV = re.compile("وو+")  # رووسیا and روسیا (Russia); داوود and داود (David)
+# Letters that writers double or not: داوود and داود (David), محەممەد and محەمەد (Muhammad).
+# Not د, which a clitic doubles: ئەحمەددا (in Ahmad).
+DOUBLED = {"ckb": "وبرزسقکلم", "fa": "و"}
 # Farsi may spell out the ezafe (of) after a final heh, as a yeh that stands alone: قوه‌ی قضائیه (the judiciary).
 _LONE_EZAFE = {"fa": re.compile("ه +ی(?![^ ])")}
 
@@ -20,7 +22,7 @@ def entity_keys(surfaces: Sequence[str], language: str) -> list[str]:
     lines = " \n ".join(surfaces)
     if lines.count("\n") >= len(surfaces):
         lines = " \n ".join(surface.replace("\n", " ") for surface in surfaces)
-    return _DOUBLED_VAV.sub("و", _spaced_keys(lines, language).replace(" ", "")).split("\n")
+    return _undoubled(_spaced_keys(lines, language).replace(" ", ""), language).split("\n")
 
 
 def key_words(surfaces: Sequence[str], language: str) -> list[list[str]]:
@@ -40,7 +42,14 @@ def _spaced_keys(lines: str, language: str) -> str:
 def word_keys(words: str, language: str) -> str:
     """The key of each of these space-separated words, likewise separated."""
     rules = find_language(language)
-    return _DOUBLED_VAV.sub("و", rules.fold_key(_PUNCTUATION.sub("", rules.normalise(words))))
+    return _undoubled(rules.fold_key(_PUNCTUATION.sub("", rules.normalise(words))), language)
+
+
+def _undoubled(keys: str, language: str) -> str:
+    for letter in DOUBLED.get(find_language(language).code, ""):
+        while letter * 2 in keys:
+            keys = keys.replace(letter * 2, letter)
+    return keys
 
 
 def entity_key(surface: str, language: str) -> str:

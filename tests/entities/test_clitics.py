@@ -81,6 +81,11 @@ def test_a_full_name_takes_a_clitic_that_would_make_another_surname_only_where_i
     assert names("PER", {bare: 2, other: 2})[other] == other
 
 
+def test_an_adjective_with_two_yehs_is_not_the_place():
+    found = names("LOC", {"ئاسیا": 5, "ئاسیای": 1, "ئاسیایی": 1, "ئێرانییان": 1})  # Asia, Asia of, Asian, Iranians
+    assert list(found.values()) == ["ئاسیا", "ئاسیا", "ئاسیایی", "ئێرانییان"]
+
+
 def test_one_or_two_yehs_make_one_name_in_its_usual_spelling():
     usual, other = "شارەوانیی زێرینتۆپ", "شارەوانی زێرینتۆپ"  # a municipality
     assert set(names("ORG", {usual: 3, other: 1}).values()) == {usual}

@@ -61,6 +61,12 @@ def test_rejecting_an_alias_reports_its_own_mentions_alone(store):
     assert counts(store, "name, label").items() >= {(("خبرگزاری فارس", "ORG"), 1), (("فارس", "LOC"), 1)}
 
 
+def test_an_adjective_that_is_kept_apart_can_be_rejected_without_its_place(store):
+    add(store, "[هەولێرییە LOC]")  # is a native of Erbil
+    assert actions.reject(store, "هەولێرییە", "ckb").mentions == 1
+    assert counts(store) == {GOLD: 4, SILVER: 1, "هەولێر": 1}
+
+
 def test_a_relabelled_name_joins_its_namesake_and_can_go_back(store):
     assert actions.relabel(store, GOLD, "ckb", "org", "LOC").mentions == 3
     assert rows(

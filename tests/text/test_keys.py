@@ -36,6 +36,13 @@ def test_a_farsi_ezafe_after_a_final_heh_changes_no_key(spelling, joint):
         assert entity_key(written, "fa") == entity_key(name, "fa")
 
 
+def test_sorani_writers_double_a_consonant_or_not():
+    assert entity_key("محەممەد عەبدوڵڵا", "ckb") == entity_key("محەمەد عەبدولا", "ckb")
+    assert entity_key("عەبدول لەتیف", "ckb") == entity_key("عەبدوللەتیف", "ckb")  # Abdul Latif
+    assert entity_key("ئەحمەددا", "ckb") == entity_key("ئەحمەد", "ckb") + "دا"  # in Ahmad
+    assert entity_key("ملل", "fa") != entity_key("مل", "fa")  # nations
+
+
 def test_a_yeh_that_is_no_lone_ezafe_stays():
     # Kermanshahi, Korean, Yazd University, and an initial that follows no heh
     names = ["کرمانشاهی", f"کره{ZWNJ}ای", "دانشگاه یزد", "حزب ی"]

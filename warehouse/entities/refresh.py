@@ -16,7 +16,7 @@ from ..facts import key_files
 from ..gazetteer import history
 from ..store import Store
 
-_RULES = 4  # raise it when the rules or the columns change, and every store rebuilds
+_RULES = 5  # raise it when the rules or the columns change, and every store rebuilds
 _LOCK = "entities"
 
 

@@ -80,14 +80,23 @@ def _by_bare_name(keys: list[Key], known: Iterable[Name]) -> dict[Name, list[Key
         sure = Known(known_keys[language, label], known_keys[language, ""], built_in_keys[language, ""])
         stems = bare_keys(language, label, usage, sure) if label in _TAKE_CLITICS else {}
         for key in group:
-            if key.bare in stems:
-                key.bare, key.inflected = stems[key.bare], True
+            stem = stems.get(key.bare)
+            if stem and stem in sure.built_in and label != "PER" and _is_adjective(key, stem):
+                key.bare = key.key
+            elif stem:
+                key.bare, key.inflected = stem, True
             by_name[Name(language, label, key.bare)].append(key)
     for name, members in by_name.items():
         if len(members) > 1 or members[0].key != name.key:
             grammar, usual = GRAMMARS[name.language], members[0]
             _own_key(by_name, name, grammar.cut(usual.surface, len(grammar.fold(usual.key)) - len(name.key)))
     return by_name
+
+
+def _is_adjective(key: Key, stem: str) -> bool:
+    """The letter that folding drops tells ئاسیایی (Asian) from ئاسیای (Asia of)."""
+    letter, ending = GRAMMARS[key.language].doubled, key.bare[len(stem) :]
+    return ending[0] == letter and key.key.endswith(letter + ending)
 
 
 def _key_sets(names: Iterable[Name]) -> dict[tuple[str, str], set[str]]:

@@ -13,7 +13,8 @@ pc: Any = pyarrow.compute  # it makes its functions at run time
 _GAP = f"[ \N{NO-BREAK SPACE}{ZWNJ}]"
 # In this order: the language that a rule is for, if only one, what to find and what to put there.
 _RULES = [
-    (None, f'[{INVISIBLE}«»“”"]', ""),  # a mention ends before its closing quote mark
+    (None, f"[{INVISIBLE}]", ""),
+    (None, '[«»“”"]', " "),  # a mention ends before its closing quote mark
     (None, r"\(([^()]*)$", r" \1"),
     (None, "[يى]", "ی"),
     (None, "ك", "ک"),

@@ -3,7 +3,7 @@
 from ..database import Warehouse
 from ..literals import literal
 from .clitics import GRAMMARS
-from .names import NAME_LABELS, name_words
+from .names import NAME_LABELS, name_key, name_words
 
 
 def longer_names(warehouse: Warehouse, entity: int, label: str) -> list[int]:
@@ -31,7 +31,7 @@ def _has_words(words: list[str], keys: set[str], language: str) -> bool:
     for start, first in enumerate(words):
         if any(key.startswith(first) or first.startswith(key) for key in keys):
             for end in range(start + 1, len(words) + 1):
-                run = grammar.fold("".join(words[start:end]))
+                run = name_key(" ".join(words[start:end]), language)
                 if run in keys or keys.intersection(grammar.stems(run)):
                     return True
     return False
