@@ -51,6 +51,7 @@ def test_a_clitic_is_removed_even_when_the_bare_name_never_occurs(label, surface
         ("PER", "بارزانی", "بارزان"),
         ("LOC", "بەنگلادیش", "بەنگلاد"),  # Bangladesh
         ("LOC", "شەقڵاوە", "شەقڵا"),  # Shaqlawa
+        ("MISC", "تورکمان", "تورک"),  # Turkmen
     ],
 )
 def test_a_name_that_only_looks_inflected_keeps_its_ending_even_beside_its_stem(label, name, stem):

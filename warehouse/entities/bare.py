@@ -88,6 +88,8 @@ class _Judge:
     def store_shows(self, key: str, stem: str, last: str) -> bool:
         """Clitics are the minority, so a far rarer stem is a typo or a fragment."""
         ending = key[len(stem) :]
+        if self.people and key in self.words.common and not _is_marked(ending):
+            return False  # تورکمان (Turkmen) is not "our Turk"
         times = 10 if _is_marked(ending) else 1 if self.people and last == key else 2
         return self.usage[key].written <= times * self.usage[stem].written + 1
 

@@ -8,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute
 
-from .clitics import GRAMMARS
+from ...text.keys import entity_keys
+from ...text.spelling import ZWNJ
+from .clitics import GRAMMARS, Grammar
 from .names import name_keys, name_words
 
 pc: Any = pyarrow.compute  # it makes its functions at run time
@@ -25,7 +27,7 @@ def resolve_surnames(
     A headline is written last, so a surname `in_title` may take its full name from anywhere in the article.
     """
     resolved = np.array(key_rows)
-    shorts, fulls, forms = _fitting_pairs(keys)
+    shorts, fulls, forms = _fitting_pairs(keys, key_rows, article_rows)
     if not len(shorts):
         return resolved
     cells = article_rows.astype(np.int64) * len(keys) + key_rows  # an article and a key in one number
@@ -57,7 +59,9 @@ def resolve_surnames(
     return resolved[targets]
 
 
-def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, list[str]]]:
+def _fitting_pairs(
+    keys: pa.Table, key_rows: np.ndarray, article_rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, dict[int, list[str]]]:
     """Rows of short names and of the full names that end with them, sorted by the latter; and each row's stems."""
     pairs: set[tuple[int, int]] = set()
     forms: dict[int, list[str]] = {}
@@ -65,11 +69,13 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
     people = people.filter(pc.equal(keys["label"].cast(pa.string()), pa.scalar("PER")))
     for language, grammar in GRAMMARS.items():
         own = people.filter(pc.equal(people["language"].cast(pa.string()), pa.scalar(language)))
+        if not len(own):
+            continue
         rows_by_form: dict[str, list[int]] = {}
         bearers: dict[str, list[int]] = defaultdict(list)  # of each surname
+        openers, given = _given_names(own["surface"], language) if language == "fa" else (Counter(), set())
+        own = own.filter(_end_alike(own, grammar, len(keys), key_rows, article_rows))
         names = name_words(own["surface"].to_pylist(), language)
-        openers = Counter(words[0] for words in names if len(words) > 1)
-        given = _given_names(names, openers) if language == "fa" else set()
         for row, key, words in zip(own["row"].to_pylist(), own["entity_key"].to_pylist(), names, strict=True):
             key = grammar.fold(key)
             forms[row] = [key, *grammar.stems(key, "PER")]
@@ -88,10 +94,37 @@ def _fitting_pairs(keys: pa.Table) -> tuple[np.ndarray, np.ndarray, dict[int, li
     return shorts, fulls, forms
 
 
-def _given_names(names: list[list[str]], openers: Counter[str]) -> set[str]:
-    """Words that begin many names and end few: حسین (Hossein) alone is seldom صدام حسین (Saddam Hussein)."""
-    enders = Counter(words[-1] for words in names if len(words) > 1)
-    return {word for word, count in openers.items() if count >= max(_GIVEN_NAME_OPENS, 2 * enders[word])}
+def _end_alike(
+    people: pa.Table, grammar: Grammar, key_count: int, key_rows: np.ndarray, article_rows: np.ndarray
+) -> np.ndarray:
+    """Which share an article with another name that has their last two letters, clitics aside. Only these can fit."""
+    endings = pc.utf8_slice_codeunits(pc.utf8_rtrim(people["entity_key"].cast(pa.string()), grammar.letters), -2)
+    place = np.full(key_count, -1)
+    place[people["row"].to_numpy()] = np.arange(len(people))
+    mentioned = place[key_rows]
+    cells = np.unique((article_rows.astype(np.int64) << 32 | mentioned)[mentioned >= 0])
+    articles, person = cells >> 32, cells & 0xFFFFFFFF
+    ending = endings.combine_chunks().dictionary_encode().indices.to_numpy()
+    _, groups, sizes = np.unique(articles << 32 | ending[person], return_inverse=True, return_counts=True)
+    # Without two letters of its own, a short name may be the end of any other.
+    vague = np.isin(articles, articles[pc.utf8_length(endings).to_numpy()[person] < 2])
+    return np.bincount(person[(sizes[groups] > 1) | vague], minlength=len(people)) > 0
+
+
+def _given_names(surfaces: pa.ChunkedArray, language: str) -> tuple[Counter[str], set[str]]:
+    """How many names each word begins, and the words that begin many and end few.
+
+    حسین (Hossein) alone is seldom صدام حسین (Saddam Hussein).
+    """
+    spaced = pc.replace_substring(surfaces.cast(pa.string()), ZWNJ, " ").combine_chunks()
+    words = pc.utf8_split_whitespace(spaced)
+    bounds = words.offsets.to_numpy()
+    several, openers, enders = np.diff(bounds) > 1, Counter(), Counter()
+    for counter, places in (openers, bounds[:-1]), (enders, bounds[1:] - 1):
+        spellings, counts = (each.to_pylist() for each in words.values.take(places[several]).value_counts().flatten())
+        for key, count in zip(entity_keys(spellings, language), counts, strict=True):
+            counter[key] = counter.get(key, 0) + count
+    return openers, {word for word, count in openers.items() if count >= max(_GIVEN_NAME_OPENS, 2 * enders[word])}
 
 
 def _begins_surname(word: str, first: str, language: str, openers: Counter[str]) -> bool:
