@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..text.compiled import part
-from ..text.scanner import MAX_SENTENCE_TOKENS
 from .features import WINDOW
-from .lanes import LANES, exp, first_equal, larger, largest, load, splat, store, total
+from .lanes import LANES, aligned, exp, first_equal, larger, largest, load, splat, store, total
 
 _NEVER = -1e9
 
@@ -42,11 +41,13 @@ class Lattice(NamedTuple):
     forward_scale: np.ndarray
     backward: np.ndarray  # includes the token's own odds; rows sum to 1
     spare: np.ndarray
+    keys: np.ndarray  # of the word pairs that may have weights
+    targets: np.ndarray
 
 
 def padded(matrix: np.ndarray, filler: float = 0.0) -> np.ndarray:
-    wide = np.full((len(matrix), -(-matrix.shape[1] // LANES) * LANES), filler, np.float32)
-    wide[:, : matrix.shape[1]] = matrix
+    wide = aligned(len(matrix), -(-matrix.shape[1] // LANES) * LANES)
+    wide[:, : matrix.shape[1]], wide[:, matrix.shape[1] :] = matrix, filler
     return wide
 
 
@@ -65,12 +66,15 @@ def chain_of(tags: list[str], labels: list[str], transitions: np.ndarray) -> Cha
     )
 
 
-def lattice_for(chain: Chain) -> Lattice:
-    scores, best, odds, forward, backward, spare = np.empty((6, MAX_SENTENCE_TOKENS, chain.scores.shape[1]), np.float32)
-    path, scale = np.empty(MAX_SENTENCE_TOKENS, np.int64), np.empty(MAX_SENTENCE_TOKENS, np.float32)
-    return Lattice(
-        np.empty(MAX_SENTENCE_TOKENS + WINDOW, np.uint32), scores, best, path, odds, forward, scale, backward, spare
+def lattice_for(chain: Chain, longest: int) -> Lattice:
+    scores, best, odds, forward, backward, spare = aligned(6 * longest, chain.scores.shape[1]).reshape(6, longest, -1)
+    window, path, scale = (
+        np.empty(longest + WINDOW, np.uint32),
+        np.empty(longest, np.int64),
+        np.empty(longest, np.float32),
     )
+    pairs = np.empty(longest, np.uint64), np.empty((longest, 2), np.int64)
+    return Lattice(window, scores, best, path, odds, forward, scale, backward, spare, *pairs)
 
 
 @part
@@ -82,9 +86,10 @@ def viterbi(chain: Chain, lattice: Lattice, length: int) -> None:
     for token in range(1, length):
         before = np.uint64(token - 1)
         for lane in range(0, width, LANES):
-            top = splat(_NEVER)
+            one = two = three = splat(_NEVER)
             for tag in range(tags):
-                top = larger(top, splat(best[before, tag]) + load(chain.scores, tag, lane))
+                one, two, three = two, three, larger(one, splat(best[before, tag]) + load(chain.scores, tag, lane))
+            top = larger(larger(one, two), three)
             # Scores are kept relative to the first tag's, so that long sentences lose no precision.
             store(best, token, lane, top + (load(lattice.scores, token, lane) + splat(-best[before, 0])))
     lattice.path[length - 1] = _best_tag(best, length - 1, chain.padding, 0)

@@ -4,18 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..text.compiled import Index, combine, find, kernel, part
+from ..text.compiled import combine, kernel, part
 from .chain import Chain, Lattice, forward_backward, span_probability, viterbi
 from .features import REACH, WINDOW
 from .lanes import LANES, load, store
-
-
-class Weights(NamedTuple):
-    """A row of weights for each feature, sorted by key so that a word's window positions are neighbours."""
-
-    lookup: Index
-    positions: np.ndarray  # in the window
-    rows: np.ndarray
+from .weights import Weights, add_weights, may_have
 
 
 class Batch(NamedTuple):
@@ -24,32 +17,6 @@ class Batch(NamedTuple):
     word_scores: np.ndarray  # WINDOW rows for each word, and for the edge of a sentence after the last
     pair_keys: np.ndarray  # [word, pair, side]
     pair_positions: np.ndarray  # [pair, side]
-
-
-@part
-def _add_row(target: np.ndarray, row: int, source: np.ndarray, source_row: int) -> None:
-    for lane in range(0, target.shape[1], LANES):
-        store(target, row, lane, load(target, row, lane) + load(source, source_row, lane))
-
-
-@part
-def _add_weights(scores: np.ndarray, token: int, sparse: Weights, key: np.uint64) -> None:
-    row = find(sparse.lookup, key)
-    if row >= 0:
-        _add_row(scores, token, sparse.rows, row)
-
-
-@kernel
-def score_words(weights: Weights, keys: np.ndarray) -> np.ndarray:
-    """Sums the weights of each word's features, keys[feature, word], for each position that it can have in a window."""
-    scores = np.zeros((keys.shape[1] * WINDOW, weights.rows.shape[1]), np.float32)
-    for word in range(keys.shape[1]):
-        for feature in range(len(keys)):
-            row = find(weights.lookup, keys[feature, word])
-            while 0 <= row < len(weights.rows) and weights.lookup.keys[row] == keys[feature, word]:
-                _add_row(scores, word * WINDOW + weights.positions[row], weights.rows, row)
-                row += 1
-    return scores
 
 
 @part
@@ -65,11 +32,13 @@ def score_tokens(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice, 
                 sums = sums + load(batch.word_scores, word * WINDOW + position, lane)
             store(lattice.scores, token, lane, sums)
     for pair in range(np.uint64(len(batch.pair_positions))):
-        left, right = batch.pair_positions[pair, 0], batch.pair_positions[pair, 1]
+        left, right, count = batch.pair_positions[pair, 0], batch.pair_positions[pair, 1], 0
         for token in range(length):
             one, other = window[np.uint64(token + left)], window[np.uint64(token + right)]
             key = combine(batch.pair_keys[one, pair, 0], batch.pair_keys[other, pair, 1])
-            _add_weights(lattice.scores, token, sparse, key)
+            lattice.keys[np.uint64(count)], lattice.targets[np.uint64(count), 0] = key, token
+            count += may_have(sparse, key)
+        add_weights(lattice.scores, sparse, lattice.keys, lattice.targets, count)
 
 
 @kernel

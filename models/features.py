@@ -1,6 +1,7 @@
 """What the CRF sees. Training and tagging both take their features from here.
 
-A feature is written `suffix3@-1`: a property of the word at some distance. Two joined by `|` make a pair.
+A feature is written `suffix3@-1`: a property of the word at some distance. Two properties of spelling joined by `|`
+make a pair.
 A new property is one function that gives a number for each distinct word, or 0 where it doesn't apply.
 Stored models name their features, so a property never changes its meaning: a better one takes a new name.
 """
@@ -11,7 +12,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from ..text.compiled import combine
+from ..text.compiled import combine, kernel
 from ..text.tokens import Tokens
 from ..text.words import Words
 from .clusters import Clusters
@@ -72,29 +73,40 @@ class Features:
     def __init__(self, templates: Sequence[str], clusters: Clusters, masks_digits: bool) -> None:
         self.templates, self.clusters, self.masks_digits = list(templates), clusters, masks_digits
         parsed = [[_parse(side) for side in template.split("|")] for template in templates]
-        self.singles = [sides[0] for sides in parsed if len(sides) == 1]
         self.pairs = [sides for sides in parsed if len(sides) == 2]
-        used = [name for name, _ in self.singles] + [name for sides in self.pairs for name, _ in sides]
-        self.properties = list(dict.fromkeys(used))
-        self.single_count = len({name for name, _ in self.singles})  # they come first in `properties`
         self.pair_positions = np.array([[at for _, at in sides] for sides in self.pairs], np.int64).reshape(-1, 2)
-        self._pair_rows = [self.properties.index(name) for sides in self.pairs for name, _ in sides]
-        self._salts = np.array([_salt(name) for name in self.properties])
+        used = dict.fromkeys(name for sides in parsed for name, _ in sides)
+        self._spelt = [name for name in used if name in PROPERTIES]
+        self._learned = {name: clusters.properties[name] for name in used if name not in PROPERTIES}
+        self._pair_rows = [self._spelt.index(name) for sides in self.pairs for name, _ in sides]
+        self._salts = np.array([_salt(name)[0] for name in self._spelt], np.uint64)
         self._pair_salts = np.array([_salt(f"pair {side}") for side in range(len(self._pair_rows))], np.uint64)
-        if unknown := set(self.properties) - {*PROPERTIES, *clusters.properties}:
-            raise KeyError(", ".join(sorted(unknown)))
+        # Entry 0 is an unknown word's. Each clustering then has one for the edge of a sentence, and one for each number.
+        self._edges = np.cumsum([1, *(int(numbers.max()) + 2 for numbers in self._learned.values())], dtype=np.int32)
 
-    def word_keys(self, words: Words) -> np.ndarray:
-        """[property, word], with one more word for the edge of a sentence. 0 where a property doesn't apply."""
+    def entry_keys(self) -> np.ndarray:
+        """The key of each entry that `describe` can give."""
+        keys = [np.zeros(1, np.uint64)]
+        for name, size in zip(self._learned, np.diff(self._edges), strict=True):
+            keys += [combine(_salt(name), _EDGE), keys_of_numbers(name, np.arange(size - 1))]
+        return np.concatenate(keys)
+
+    def describe(self, words: Words) -> tuple[np.ndarray, np.ndarray]:
+        """Keys for the properties of spelling, and entries for the clusterings, each as [property, word].
+
+        There is one more word, for the edge of a sentence. 0 is where a property doesn't apply.
+        """
         words = mask_digits(words) if self.masks_digits else words
-        values = np.full((len(self.properties), len(words) + 1), _EDGE)
-        columns = self.clusters.find(words)
-        for row, name in enumerate(self.properties):
-            if name in PROPERTIES:
-                values[row, :-1] = PROPERTIES[name](words)
-            else:
-                values[row, :-1] = (self.clusters.properties[name][columns] + np.uint32(1)) * (columns >= 0)
-        return combine(self._salts, values) * (values != 0)
+        keys = np.full((len(self._spelt), len(words) + 1), _EDGE)
+        for row, name in enumerate(self._spelt):
+            keys[row, :-1] = PROPERTIES[name](words)
+        _salt_rows(keys, self._salts)
+        columns, entries = self.clusters.find(words), np.zeros((len(self._learned), len(words) + 1), np.int32)
+        for row, numbers in enumerate(self._learned.values()):
+            entries[row, :-1] = numbers.take(columns)
+        entries += self._edges[:-1, None] + 1
+        entries[:, np.flatnonzero(columns < 0)], entries[:, -1] = 0, self._edges[:-1]
+        return keys, entries
 
     def pair_keys(self, word_keys: np.ndarray) -> np.ndarray:
         """[word, pair, side]. A pair's key combines those of its two sides."""
@@ -106,15 +118,23 @@ class Features:
 
         A pair has position -1.
         """
-        window, keys = window_of(tokens, len(words)), self.word_keys(words)
+        window, (keys, entries) = window_of(tokens, len(words)), self.describe(words)
+        by_name = dict(zip([*self._spelt, *self._learned], [*keys, *self.entry_keys()[entries]], strict=True))
         pair_keys = self.pair_keys(keys)
         for sides in ([_parse(side) for side in template.split("|")] for template in templates):
             if len(sides) == 1:
                 name, position = sides[0]
-                yield keys[self.properties.index(name), window[position]], position
+                yield by_name[name][window[position]], position
             else:
                 pair, (left, right) = self.pairs.index(sides), (window[position] for _, position in sides)
                 yield combine(pair_keys[left, pair, 0], pair_keys[right, pair, 1]), -1
+
+
+@kernel
+def _salt_rows(values: np.ndarray, salts: np.ndarray) -> None:
+    for row in range(len(values)):
+        for word in range(values.shape[1]):
+            values[row, word] = combine(salts[row], values[row, word]) if values[row, word] else np.uint64(0)
 
 
 def window_of(tokens: Tokens, edge: int) -> list[np.ndarray]:

@@ -18,6 +18,13 @@ LANES = 16
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 
 
+def aligned(rows: int, width: int) -> np.ndarray:
+    """A matrix of zeros in which no vector straddles two cache lines."""
+    room = np.zeros(rows * width + LANES, np.float32)
+    start = -room.__array_interface__["data"][0] // 4 % LANES
+    return room[start : start + rows * width].reshape(rows, width)
+
+
 class _Lanes(types.Type):
     pass
 

@@ -9,8 +9,9 @@ from ..text.tokens import Tokens
 from ..text.words import Words
 from .calibration import calibrated
 from .chain import Chain, Lattice, forward_backward, span_probability
-from .decoding import Batch, Weights, score_tokens
+from .decoding import Batch, score_tokens
 from .found import END, LABEL, SENTENCE, START
+from .weights import Weights
 
 _NEVER, _WHOLE, _ALSO_LAST_WORD = range(3)
 _REPEATS = {"LOC": _WHOLE, "ORG": _WHOLE, "PER": _ALSO_LAST_WORD}

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..text.compiled import index_of
 from ..text.tokens import Texts, Tokens, tokenise
 from ..text.words import Words, normalise
 from .calibration import calibrated
-from .chain import chain_of, lattice_for
+from .chain import Chain, Lattice, chain_of, lattice_for
 from .crf import Crf
-from .decoding import Batch, Weights, decode, explain, score_words
+from .decoding import Batch, decode, explain
 from .folders import model_name
 from .found import Found, Mention, trimmed
 from .repeats import with_repeats
+from .weights import Weights, score_words, weights_of
 
 _TEXTS_AT_ONCE = 5000
 
@@ -34,7 +34,10 @@ class Tagger:
         self.crf, self.language = crf, crf.language
         self.labels = sorted({tag[2:] for tag in crf.tags if tag != "O"})
         self._chain = chain_of(crf.tags, self.labels, crf.transitions)
-        self._of_words, self._of_tokens = self._weights(crf.positions >= 0), self._weights(crf.positions < 0)
+        self._of_words, self._of_pairs = self._weights(crf.positions >= 0), self._weights(crf.positions < 0)
+        # There are few cluster numbers, so the weights of each are looked up once and for all.
+        keys = crf.features.entry_keys()[None]
+        self._table = score_words(self._of_words, keys, self._of_words.rows, np.empty((0, 0), np.int32))
 
     @property
     def name(self) -> str:
@@ -64,7 +67,7 @@ class Tagger:
 
     def find(self, tokens: Tokens, words: Words) -> Found:
         names, odds = np.empty((len(tokens.word_ids), 4), np.int32), np.empty(len(tokens.word_ids), np.float32)
-        decoder = self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain)
+        decoder = self._decoder(tokens, words)
         count = decode(*decoder, names, odds)
         likely = np.flatnonzero(odds[:count] >= self.crf.floor)
         names, odds = names[likely], odds[likely]
@@ -73,7 +76,7 @@ class Tagger:
         return trimmed(Found(tokens, self.labels, names, calibrated(odds, *self.crf.calibration)), words)
 
     def explain(self, tokens: Tokens, words: Words) -> Explanation:
-        return Explanation(*explain(self._batch(tokens, words), self._of_tokens, self._chain, lattice_for(self._chain)))
+        return Explanation(*explain(*self._decoder(tokens, words)))
 
     def _find_in(self, texts: Texts, split: bool) -> Found:
         tokens = tokenise(texts, self.language, split=split)
@@ -85,17 +88,14 @@ class Tagger:
         plain = [pa.field(each.name, getattr(each.type, "value_type", each.type)) for each in table.schema]
         return table.cast(pa.schema(plain))
 
-    def _batch(self, tokens: Tokens, words: Words) -> Batch:
+    def _decoder(self, tokens: Tokens, words: Words) -> tuple[Batch, Weights, Chain, Lattice]:
         features = self.crf.features
-        keys = features.word_keys(words)
-        scores = score_words(self._of_words, keys[: features.single_count])
-        pairs = features.pair_keys(keys), features.pair_positions
-        return Batch(tokens.word_ids, tokens.bounds, scores, *pairs)
+        keys, entries = features.describe(words)
+        scores = score_words(self._of_words, keys, self._table, entries)
+        batch = Batch(tokens.word_ids, tokens.bounds, scores, features.pair_keys(keys), features.pair_positions)
+        return batch, self._of_pairs, self._chain, lattice_for(self._chain, np.diff(tokens.bounds).max(initial=1))
 
     def _weights(self, chosen: np.ndarray) -> Weights:
-        keys, positions = self.crf.keys[chosen], self.crf.positions[chosen]
-        first = np.ones(len(keys), bool)
-        first[1:] = (keys[1:] != keys[:-1]) | (positions[1:] != positions[:-1])
-        rows = np.zeros((first.sum(), self._chain.scores.shape[1]), np.float32)
-        rows[np.cumsum(first) - 1, self.crf.tag_numbers[chosen]] = self.crf.weights[chosen]
-        return Weights(index_of(keys[first]), positions[first], rows)
+        columns = self.crf.keys, self.crf.positions, self.crf.tag_numbers, self.crf.weights
+        keys, positions, tags, values = (column[chosen] for column in columns)
+        return weights_of(keys, positions, tags, values, self._chain.scores.shape[1])
