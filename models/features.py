@@ -81,7 +81,7 @@ class Features:
         self._pair_rows = [self._spelt.index(name) for sides in self.pairs for name, _ in sides]
         self._salts = np.array([_salt(name)[0] for name in self._spelt], np.uint64)
         self._pair_salts = np.array([_salt(f"pair {side}") for side in range(len(self._pair_rows))], np.uint64)
-        # Entry 0 is an unknown word's. Each clustering then has one for the edge of a sentence, and one for each number.
+        # Entry 0 is an unknown word's. Each clustering then has one for a sentence's edge, and one for each number.
         self._edges = np.cumsum([1, *(int(numbers.max()) + 2 for numbers in self._learned.values())], dtype=np.int32)
 
     def entry_keys(self) -> np.ndarray:

@@ -9,7 +9,8 @@ from hewal.cli.main import hewal
 _OPENING = """# Commands
 
 This page repeats each command's `--help`. Rows go to standard output, and progress and logs to standard error.
-A failure gives one sentence and a non-zero exit status. The store is `--store`, else `HEWAL_STORE`, else `./hewal-store`.
+A failure gives one sentence and a non-zero exit status.
+The store is `--store`, else `HEWAL_STORE`, else `./hewal-store`.
 """
 
 

@@ -167,3 +167,7 @@ def test_volume_and_one_article(warehouse, oracle):
         expected = [tuple(map(each.get, columns)) for each in oracle.mentions if each["article_id"] == its_id]
         assert sorted(tuple(map(each.get, columns)) for each in found) == sorted(expected)
         assert article["article_id"] == its_id and found
+
+
+def test_sql_takes_a_label_in_either_case(warehouse):
+    assert warehouse.call("top", labels="loc") == warehouse.call("top", labels=["LOC"]) != []

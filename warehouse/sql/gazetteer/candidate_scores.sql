@@ -11,7 +11,7 @@ WITH chosen AS MATERIALIZED (
 -- With every article of a language chosen, the totals are there already.
 stored AS (
     SELECT entity, total AS mentions FROM resolved_keys
-    WHERE total > 0 AND status IS NULL AND allows(languages, language) AND allows(labels, label)
+    WHERE total > 0 AND status IS NULL AND allows(languages, language) AND allows_label(labels, label)
 ),
 by_key AS (SELECT key_id, count(*) AS mentions FROM facts SEMI JOIN chosen USING (doc) GROUP BY ALL),
 counted AS (
@@ -64,7 +64,7 @@ longer AS (
                 split_part(name, ' ', -1), regexp_extract(name, ' (\S+ \S+)$', 1), name[instr(name, ' ') + 1 :]
             ])
         )) AS piece
-        FROM rivals WHERE total > 1 AND contains(name, ' ') AND allows(labels, label)
+        FROM rivals WHERE total > 1 AND contains(name, ' ') AND allows_label(labels, label)
     ) WHERE piece IN (SELECT name FROM named) GROUP BY ALL
 ),
 weighed AS (

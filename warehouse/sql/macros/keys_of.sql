@@ -22,11 +22,11 @@ named AS (
             SELECT id, unnest(list_distinct([lower(id), plain, regexp_replace(plain, 'ه\x{200C}|ه( |$)', 'ە\1', 'g')])) AS known_as
             FROM (SELECT id, translate(lower(id), 'يىكھـ', 'ییکه') AS plain FROM given)
         ) USING (known_as)
-        WHERE allows(labels, label) GROUP BY ALL
+        WHERE allows_label(labels, label) GROUP BY ALL
     ) USING (id)
     -- A constant, so that ids alone cost no search.
     WHERE NOT is_id AND NOT regexp_full_match(subject::VARCHAR, '\[?(E[0-9A-F]{16}(, )?)*\]?')
     GROUP BY id
 )
 SELECT key_id, entity, language FROM entity_keys SEMI JOIN named USING (entity)
-WHERE subject IS NOT NULL AND NOT rejected AND allows(labels, label);
+WHERE subject IS NOT NULL AND NOT rejected AND allows_label(labels, label);

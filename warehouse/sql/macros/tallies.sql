@@ -2,7 +2,7 @@
 CREATE MACRO tallies(stratified, shortlist, labels, min_confidence) AS TABLE
 WITH their_keys AS MATERIALIZED (
     SELECT key_id, entity FROM entity_keys SEMI JOIN query_table(shortlist) USING (entity)
-    WHERE NOT rejected AND allows(labels, label)
+    WHERE NOT rejected AND allows_label(labels, label)
 )
 -- The two joins with `their_keys` keep DuckDB from hashing the facts instead of the articles.
 -- Two keys of one entity may share an article. Each article is a bit, which is quicker than count(DISTINCT doc).
