@@ -7,13 +7,14 @@ from functools import reduce
 from operator import and_
 
 import pyarrow as pa
-import pyarrow.compute as pc
+from pyarrow.compute import Expression
 
 from ..crawler import pages
 from ..crawler.identity import article_id, source_name
 from ..errors import HewalError
 from ..review import labels
 from ..warehouse import parquet
+from ..warehouse.arrow import pc
 from ..warehouse.articles import Articles
 from ..warehouse.refresh import refresh
 from ..warehouse.schema import ARTICLES
@@ -83,7 +84,7 @@ def _forget(store: Store, ids: Sequence[str]) -> None:
     labels.forget(store, ids)
 
 
-def _conditions(selection: Selection, named: dict[str, str]) -> list[pc.Expression]:
+def _conditions(selection: Selection, named: dict[str, str]) -> list[Expression]:
     """The one on names comes first."""
     conditions = []
     if named:

@@ -14,12 +14,13 @@ from .quiet import quietly
 with quietly():
     import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
+    from apache_beam.pvalue import PValue
 
 
 class TagSegments(beam.PTransform):
     """One element is one segment from start to end, so nothing is shuffled and any element may run twice."""
 
-    def expand(self, input_or_inputs: beam.PCollection) -> beam.PCollection:
+    def expand(self, input_or_inputs: PValue) -> PValue:
         return (
             input_or_inputs
             | "Read" >> beam.FlatMap(steps.read)

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...warehouse import mentions, parquet
+from ...warehouse.arrow import pc
 from ...warehouse.articles import Articles, drop_from, read_segment, write_segment
 from ...warehouse.facts import KINDS, fact_path, stories_path
 from ...warehouse.schema import ARTICLES
