@@ -18,6 +18,7 @@ from .terminal import printable
 
 _MEASURED_ROWS = 1000  # columns are as wide as these need, and later rows stream
 _WIDEST_PADDING = 100
+_LONGEST_CELL = 50_000  # characters, so that a freak name floods no terminal; CSV and JSON are never cut
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 
 
@@ -119,4 +120,5 @@ def _table_lines(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Itera
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
-    return printable(exports.as_text(value))
+    text = exports.as_text(value)
+    return printable(text[:_LONGEST_CELL]) + "…" * (len(text) > _LONGEST_CELL)
