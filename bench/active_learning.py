@@ -8,11 +8,13 @@ import random
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from hewal.models import training
+from hewal.models import load, training
+from hewal.models.clusters import Clusters
 from hewal.models.conll import Sentence, as_printed, read_corpus
 from hewal.models.evaluation.answers import answer
 from hewal.models.evaluation.scores import count_phrases
@@ -22,7 +24,8 @@ from hewal.review.copies import Seen
 from hewal.review.selection import RULE, Rule, choose
 
 START, ROUND, ROUNDS, SEEDS = 300, 100, 10, (1, 2, 3)
-RECIPE = replace(SHIPPED["ckb"], iterations=30, negative_weights=False)  # lighter, as this trains dozens of models
+# Lighter than the shipped recipe, as this trains dozens of models.
+RECIPE = replace(SHIPPED["ckb"], iterations=30, negative_weights=False, vectors={})
 RIVALS = {
     "random": None,
     "doubt per token": Rule(overhead=0, repeat=1, frequency=0),
@@ -58,9 +61,14 @@ def simulate(splits: Mapping[int, Split], rules: Mapping[str, Rule | None], roun
 
 
 def _learn(labelled: list[Sentence], test: list[Sentence]) -> tuple:
-    tagger = training.train(list(map(as_printed, labelled)), "ckb", RECIPE, calibrate=False)
+    tagger = training.train(list(map(as_printed, labelled)), "ckb", RECIPE, calibrate=False, clusters=_clusters())
     f1 = count_phrases(answer(tagger, test, raw=True)).score().f1
     return tagger, sum(len(each.words) for each in labelled), f1
+
+
+@cache
+def _clusters() -> Clusters:
+    return load("ckb").crf.features.clusters
 
 
 def _split(data: Path) -> Split:
