@@ -13,6 +13,7 @@ from ..text.tokens import Tokens
 from ..text.words import Words
 
 SENTENCE, START, END, LABEL = range(4)
+_LONGEST_NAME = 1000  # bytes; anything longer is a run of junk
 
 
 class Mention(NamedTuple):
@@ -69,7 +70,7 @@ class Found:
 
 def trimmed(found: Found, words: Words) -> Found:
     """Without the punctuation at the edges of names, and cut short at a bracket that they leave open."""
-    kept = _trim(found.names, found.tokens.word_ids, words.codes[words.starts])
+    kept = _trim(found.names, found.tokens.word_ids, found.tokens.spans, words.codes[words.starts])
     return replace(found, names=found.names[kept], confidence=found.confidence[kept])
 
 
@@ -78,7 +79,7 @@ _OPEN, _CLOSE = ord("("), ord(")")
 
 
 @kernel
-def _trim(names: np.ndarray, word_ids: np.ndarray, initials: np.ndarray) -> np.ndarray:
+def _trim(names: np.ndarray, word_ids: np.ndarray, spans: np.ndarray, initials: np.ndarray) -> np.ndarray:
     kept = np.empty(len(names), np.bool_)
     for name in range(len(names)):
         start, end = names[name, START], names[name, END]
@@ -94,5 +95,6 @@ def _trim(names: np.ndarray, word_ids: np.ndarray, initials: np.ndarray) -> np.n
         end = end if opened < 0 else opened
         while start < end and end - 1 != closed and initials[word_ids[end - 1]] in _LOOSE:
             end -= 1
-        names[name, START], names[name, END], kept[name] = start, end, start < end
+        names[name, START], names[name, END] = start, end
+        kept[name] = start < end and spans[end - 1, 1] - spans[start, 0] <= _LONGEST_NAME
     return kept

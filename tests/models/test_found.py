@@ -17,6 +17,7 @@ from hewal.text.words import normalise
         ("a - (b c", ["a"]),
         ("a (b) c (d", ["a (b) c"]),
         ("- «", []),
+        pytest.param("a" * 1001, [], id="too long"),
     ],
 )
 def test_a_name_has_no_loose_punctuation(tagged, left):
