@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("tagging", "waiting", "extraction", "queries", "pages", "annotating")
+NAMES = ("tagging", "waiting", "extraction", "queries", "pages", "top_up", "annotating")
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not Path(sys.argv[1], "news").is_dir() or not set(sys.argv[2:]) <= set(NAMES):

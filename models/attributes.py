@@ -71,7 +71,9 @@ class Attributes:
         keyed, dense = numbers >= self._dimensions, np.zeros((self._dimensions, len(tags)))
         dense[numbers[~keyed], tag_numbers[~keyed]] = weights[~keyed]
         at = numbers[keyed] - self._dimensions
-        found = [(self._keys[at], self._positions[at], tag_numbers[keyed], weights[keyed] * self._key_values[at])]
+        found: list[tuple] = [
+            (self._keys[at], self._positions[at], tag_numbers[keyed], weights[keyed] * self._key_values[at])
+        ]
         for (distance, part, value), rows in zip(self._parts, np.split(dense, len(self._parts) or 1), strict=False):
             table = self._centres[part] @ rows * value
             codes, of_tags = np.nonzero(table)

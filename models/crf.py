@@ -99,7 +99,7 @@ class Crf:
         own = {name: arrays[name] for name in _OWN_ARRAYS}
         own |= {
             "carry": settings["carry"],
-            "floor": settings.get("floor", 0.0),
+            "floor": settings["floor"],
             "calibration": tuple(settings["calibration"]),
         }
         crf = cls(manifest.language, features, settings["tags"], **own)

@@ -23,7 +23,7 @@ class Weights(NamedTuple):
 def weights_of(keys: np.ndarray, positions: np.ndarray, tags: np.ndarray, values: np.ndarray, width: int) -> Weights:
     first = np.ones(len(keys), bool)
     first[1:] = (keys[1:] != keys[:-1]) | (positions[1:] != positions[:-1])
-    rows = aligned(np.count_nonzero(first), width)
+    rows = aligned(int(first.sum()), width)
     rows[np.cumsum(first) - 1, tags] = values
     bits = np.zeros(16 << len(rows).bit_length(), bool)
     bits[keys[first] & np.uint64(len(bits) - 1)] = True

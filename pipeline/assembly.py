@@ -2,8 +2,8 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from ..warehouse.arrow import pc
 from ..warehouse.schema import GAZETTEER_MODEL, MENTIONS
 
 FIELDS = ("title", "text")

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..text.sketch import SKETCH_SIZE, sketch
 from ..text.tokens import Tokens, tokenise
 from ..text.words import Words, normalise
 from ..warehouse import mentions
+from ..warehouse.arrow import pc
 from ..warehouse.articles import read_segment
 from ..warehouse.mentions import Stamp, Tagged
 from ..warehouse.parquet import DamagedFileError

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
@@ -18,7 +19,8 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
 
 def part(function: Callable[..., Any]) -> Any:
     """A piece of a kernel. It allocates nothing, so it skips the reference counting that would dominate its cost."""
-    return numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)
+    options: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
+    return numba.njit(**options)(function)
 
 
 # Stored models hold these hashes: changing either constant or `combine` needs a new model format.
@@ -27,7 +29,7 @@ _SCRAMBLE = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
 
 
-@numba.extending.register_jitable(forceinline=True)
+@register_jitable(forceinline=True)
 def combine(first: Any, second: Any) -> Any:
     """One 64-bit hash of two, for scalars in kernels and for arrays outside them."""
     mixed = (first * BASE + second) * _SCRAMBLE
@@ -56,7 +58,7 @@ def _slot(index: Index, key: np.uint64) -> int:
 
 
 @part
-def find(index: Index, key: np.uint64) -> int:
+def find(index: Index, key: np.uint64) -> Any:
     """The position, or -1."""
     return index.slots[_slot(index, key)]
 

@@ -11,6 +11,7 @@ short words with no spaces, are skipped as the non-joiners of its usual spelling
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
@@ -80,7 +81,7 @@ def sentences(text: str, language: str) -> list[list[tuple[int, int]]]:
 
 def _utf8(texts: Texts) -> tuple[np.ndarray, np.ndarray]:
     if isinstance(texts, pa.Array | pa.ChunkedArray):
-        array = texts.cast(pa.string())
+        array = cast(pa.Array, texts).cast(pa.string())
         if isinstance(array, pa.ChunkedArray):
             array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
         _, ends, content = array.buffers()

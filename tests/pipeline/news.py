@@ -26,4 +26,8 @@ def news(first, last):
 
 def rows(store, table="mentions", columns="*"):
     source = f"read_parquet('{store.root}/{table}/**/*.parquet')"
-    return duckdb.connect().sql(f"SELECT columns(*)::VARCHAR FROM (SELECT {columns} FROM {source}) ORDER BY ALL").fetchall()
+    return (
+        duckdb.connect()
+        .sql(f"SELECT columns(*)::VARCHAR FROM (SELECT {columns} FROM {source}) ORDER BY ALL")
+        .fetchall()
+    )
