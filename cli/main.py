@@ -1,5 +1,6 @@
 """Gathers the commands. Their modules import the libraries only when a command runs, so `--help` is instant."""
 
+import gc
 import os
 import sys
 
@@ -27,6 +28,9 @@ for module in (collect, importing, tagging, questions, candidates, gazetteer, mo
 def main() -> None:
     # Hewal runs its own threads; OpenBLAS would start idle ones that spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default the collector would walk the libraries' million objects again and again.
+    gc.set_threshold(100_000, 20)
+    sys.setswitchinterval(0.0002)  # a thread that comes back from a kernel would wait 5 ms for the GIL
     try:
         hewal(prog_name="hewal")
     except (HewalError, OSError) as error:

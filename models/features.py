@@ -78,6 +78,8 @@ class Features:
         used = dict.fromkeys(name for sides in parsed for name, _ in sides)
         self._spelt = [name for name in used if name in PROPERTIES]
         self._learned = {name: clusters.properties[name] for name in used if name not in PROPERTIES}
+        places = [[at for sides in parsed for each, at in sides if each == name] for name in self._learned]
+        self.entry_positions = np.array([(min(each), max(each) + 1) for each in places], np.int64).reshape(-1, 2)
         self._pair_rows = [self._spelt.index(name) for sides in self.pairs for name, _ in sides]
         self._salts = np.array([_salt(name)[0] for name in self._spelt], np.uint64)
         self._pair_salts = np.array([_salt(f"pair {side}") for side in range(len(self._pair_rows))], np.uint64)

@@ -16,7 +16,7 @@ from .decoding import Batch, decode, explain
 from .folders import model_name
 from .found import Found, Mention, trimmed
 from .repeats import with_repeats
-from .weights import Weights, score_words, weights_of
+from .weights import Weights, score_words, table_of, weights_of
 
 _TEXTS_AT_ONCE = 5000
 
@@ -35,9 +35,7 @@ class Tagger:
         self.labels = sorted({tag[2:] for tag in crf.tags if tag != "O"})
         self._chain = chain_of(crf.tags, self.labels, crf.transitions)
         self._of_words, self._of_pairs = self._weights(crf.positions >= 0), self._weights(crf.positions < 0)
-        # There are few cluster numbers, so the weights of each are looked up once and for all.
-        keys = crf.features.entry_keys()[None]
-        self._table = score_words(self._of_words, keys, self._of_words.rows, np.empty((0, 0), np.int32))
+        self._table = table_of(self._of_words, crf.features.entry_keys(), crf.features.entry_positions)
 
     @property
     def name(self) -> str:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..text.compiled import Index, find, index_of, kernel, part
 from .features import WINDOW
-from .lanes import LANES, aligned, load, splat, store
+from .lanes import LANES, aligned, load, store
 
-_BLOCK = 256  # words whose scores stay in the processor's cache while each feature is added
+_BLOCK = 128  # words whose scores stay in the processor's cache while each feature is added
 
 
 class Weights(NamedTuple):
@@ -51,7 +51,19 @@ def add_weights(scores: np.ndarray, weights: Weights, keys: np.ndarray, targets:
             row += 1
 
 
-def score_words(weights: Weights, keys: np.ndarray, table: np.ndarray, entries: np.ndarray) -> np.ndarray:
+class Table(NamedTuple):
+    """The weights of every cluster number, looked up once and for all."""
+
+    scores: np.ndarray  # WINDOW rows for each entry
+    positions: np.ndarray  # for each clustering, the first window position that it has weights for, and the end
+
+
+def table_of(weights: Weights, keys: np.ndarray, positions: np.ndarray) -> Table:
+    nothing = Table(weights.rows, positions[:0])
+    return Table(score_words(weights, keys[None], nothing, np.empty((0, 0), np.int32)), positions)
+
+
+def score_words(weights: Weights, keys: np.ndarray, table: Table, entries: np.ndarray) -> np.ndarray:
     """WINDOW rows for each word: the weights of keys[:, word], and the scores in `table` of entries[:, word]."""
     scores = aligned(keys.shape[1] * WINDOW, weights.rows.shape[1])
     _score_words(weights, keys, table, entries, scores)
@@ -59,19 +71,16 @@ def score_words(weights: Weights, keys: np.ndarray, table: np.ndarray, entries: 
 
 
 @kernel
-def _score_words(
-    weights: Weights, keys: np.ndarray, table: np.ndarray, entries: np.ndarray, scores: np.ndarray
-) -> None:
+def _score_words(weights: Weights, keys: np.ndarray, table: Table, entries: np.ndarray, scores: np.ndarray) -> None:
     likely, targets = np.empty(_BLOCK + 1, np.uint64), np.empty((_BLOCK + 1, 2), np.int64)
     for start in range(0, keys.shape[1], _BLOCK):
         end = min(start + _BLOCK, keys.shape[1])
-        for word in range(start, end):
-            for position in range(WINDOW):
+        for each in range(np.uint64(len(entries))):
+            for position in range(table.positions[each, 0], table.positions[each, 1]):
                 for lane in range(0, scores.shape[1], LANES):
-                    sums = splat(0.0)
-                    for each in range(np.uint64(len(entries))):
-                        sums = sums + load(table, entries[each, np.uint64(word)] * WINDOW + position, lane)
-                    store(scores, word * WINDOW + position, lane, sums)
+                    for word in range(start, end):
+                        row, entry = word * WINDOW + position, entries[each, np.uint64(word)] * WINDOW + position
+                        store(scores, row, lane, load(scores, row, lane) + load(table.scores, entry, lane))
         for feature in range(len(keys)):
             count = 0
             for word in range(start, end):

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import pickle
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from typing import Any
@@ -15,6 +16,22 @@ with quietly():
     import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.pvalue import PValue
+
+
+class _WorkCoder(beam.coders.Coder):
+    """For its metrics, Beam would pickle a sample of the elements between steps only to learn their size."""
+
+    def encode(self, value: steps.Work) -> bytes:
+        return pickle.dumps(value)
+
+    def decode(self, encoded: bytes) -> steps.Work:
+        return pickle.loads(encoded)
+
+    def estimate_size(self, value: steps.Work) -> int:
+        return value.articles.nbytes
+
+
+beam.coders.registry.register_coder(steps.Work, _WorkCoder)
 
 
 class TagSegments(beam.PTransform):

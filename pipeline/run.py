@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow as pa
+
 from ..errors import HewalError
 from ..warehouse.refresh import refresh
 from ..warehouse.store import Store, StorePath
@@ -60,6 +62,7 @@ def tag(
         problems.update(receipt.problem for receipt in done if receipt.problem)
         if not any(receipt.overtaken for receipt in done):
             break
+    pa.default_memory_pool().release_unused()
     refresh(store)
     if problems:
         raise HewalError(f"{min(problems)} All other segments are up to date.")

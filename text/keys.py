@@ -11,6 +11,7 @@ _PUNCTUATION = re.compile(r"[^\w\n %$€£+&](?:(?<!\d.)|(?!\d))")
 # Letters that writers double or not: داوود and داود (David), محەممەد and محەمەد (Muhammad).
 # Not د, which a clitic doubles: ئەحمەددا (in Ahmad).
 DOUBLED = {"ckb": "وبرزسقکلم", "fa": "و"}
+_DOUBLES = {language: re.compile(rf"([{letters}])(?=\1)") for language, letters in DOUBLED.items()}
 # Farsi may spell out the ezafe (of) after a final heh, as a yeh that stands alone: قوه‌ی قضائیه (the judiciary).
 _LONE_EZAFE = {"fa": re.compile("ه +ی(?![^ ])")}
 
@@ -27,29 +28,30 @@ def entity_keys(surfaces: Sequence[str], language: str) -> list[str]:
 
 def key_words(surfaces: Sequence[str], language: str) -> list[list[str]]:
     """The key of each surface, word by word."""
-    lines = " \n ".join(" ".join(surface.split()) for surface in surfaces)
-    return [line.split() for line in _spaced_keys(lines, language).split("\n")] if surfaces else []
+    lines = _spaced_keys(" \n ".join([" ".join(surface.split()) for surface in surfaces]), language)
+    return [line.split() for line in _undoubled(lines, language).split("\n")] if surfaces else []
 
 
 def _spaced_keys(lines: str, language: str) -> str:
     rules = find_language(language)
     if ZWNJ in rules.separators:
         lines = lines.replace(ZWNJ, " ")
-    keys = word_keys(lines.replace("\N{NO-BREAK SPACE}", " "), language)
+    keys = _folded(lines.replace("\N{NO-BREAK SPACE}", " "), language)
     return _LONE_EZAFE[rules.code].sub("ه", keys) if rules.code in _LONE_EZAFE else keys
 
 
 def word_keys(words: str, language: str) -> str:
     """The key of each of these space-separated words, likewise separated."""
+    return _undoubled(_folded(words, language), language)
+
+
+def _folded(words: str, language: str) -> str:
     rules = find_language(language)
-    return _undoubled(rules.fold_key(_PUNCTUATION.sub("", rules.normalise(words))), language)
+    return rules.fold_key(_PUNCTUATION.sub("", rules.normalise(words)))
 
 
 def _undoubled(keys: str, language: str) -> str:
-    for letter in DOUBLED.get(find_language(language).code, ""):
-        while letter * 2 in keys:
-            keys = keys.replace(letter * 2, letter)
-    return keys
+    return _DOUBLES[find_language(language).code].sub("", keys)
 
 
 def entity_key(surface: str, language: str) -> str:

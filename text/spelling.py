@@ -36,7 +36,9 @@ PRESENTATION_FORMS = {
     if (plain := unicodedata.normalize("NFKC", form).replace(" ", "")) != form
 }
 # Letters that some keyboards type as a base letter and a combining mark.
-_DECOMPOSED = re.compile("[اوی\N{ARABIC LETTER YEH}][\u0653-\u0655]")
+_COMBINING = "\N{ARABIC MADDAH ABOVE}\N{ARABIC HAMZA ABOVE}\N{ARABIC HAMZA BELOW}"
+_DECOMPOSED = re.compile(f"[اوی\N{ARABIC LETTER YEH}][{_COMBINING}]")
+_FEW = 4  # characters, which are quicker to look for one at a time
 
 
 class Replacements:
@@ -52,6 +54,10 @@ class Replacements:
         self._next = re.compile(f"[{re.escape(''.join(self.table))}]").search
 
     def __call__(self, text: str) -> str:
+        if len(self.table) <= _FEW:
+            for old, new in self.table.items():
+                text = text.replace(old, new)
+            return text
         position = 0
         while found := self._next(text, position):
             position = found.start()
@@ -65,6 +71,8 @@ def plain_characters(*rules: Mapping[str, str]) -> Replacements:
 
 
 def compose(text: str) -> str:
+    if not any(mark in text for mark in _COMBINING):  # far quicker than the pattern
+        return text
     return _DECOMPOSED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 

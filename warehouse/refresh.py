@@ -1,5 +1,7 @@
 """Brings the derived tables up to date. Queries are right without it, but know fewer copies and spellings."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from . import mentions, reviewed, stories
 from .entities import refresh as entities
 from .facts import KINDS, fact_path
@@ -14,5 +16,7 @@ def refresh(store: Store, *, rebuild: bool = False) -> None:
             if rebuild or not all(fact_path(store, segment, stamp.version, kind).exists() for kind in KINDS):
                 mentions.rederive(store, segment)
         reviewed.refresh(store, rebuild=rebuild)
-        stories.refresh(store, stamps, rebuild=rebuild)
-        entities.refresh(store, rebuild=rebuild)
+        with ThreadPoolExecutor(1) as pool:
+            grouping = pool.submit(stories.refresh, store, stamps, rebuild=rebuild)
+            entities.refresh(store, rebuild=rebuild)
+            grouping.result()

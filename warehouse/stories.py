@@ -17,6 +17,7 @@ from .store import Store
 # so an edited copy must also be close in time.
 _SAME, _EDITED, _EDITED_WITHIN_DAYS = 15, 10, 2
 _NEIGHBOURS = 8  # compared within a bucket, beside its first member, so that boilerplate can't make the work quadratic
+_SEGMENTS_AT_ONCE = 20  # bounds the memory
 _COPIES = pa.schema([("article_id", pa.string()), ("story_id", pa.string())])
 _SKETCHED = pa.schema(
     {"article_id": pa.string(), "published_on": pa.date32(), "sketch": pa.binary(4 * derive.SKETCH_COLUMNS)}
@@ -43,17 +44,22 @@ def refresh(store: Store, stamps: Mapping[int, Stamp], *, rebuild: bool = False)
         settled[segment] = min(count, stamp.articles) if unchanged and generation == state[str(segment)][0] else 0
         unchanged = unchanged and covered.get(str(segment)) == state[str(segment)]
     paths = {segment: fact_path(store, segment, stamp.version, "articles") for segment, stamp in stamps.items()}
+    pending = [segment for segment, count in settled.items() if count < stamps[segment].articles]
+    earlier = {paths[segment]: count for segment, count in settled.items() if count}
     try:
-        new = _joined(_read(paths[each])[count:] for each, count in settled.items() if count < stamps[each].articles)
-        earlier = {paths[segment]: count for segment, count in settled.items() if count}
         if sum(earlier.values()) < sum(count for _, count in covered.values()):  # some are gone, or grouped anew
             copies = _of_articles(copies, earlier)
-        alike = _joined(_possibly_alike(earlier, new))
+        for start in range(0, len(pending), _SEGMENTS_AT_ONCE):
+            segments = pending[start : start + _SEGMENTS_AT_ONCE]
+            new = _joined(_read(paths[each])[settled[each] :] for each in segments)
+            alike = _joined(_possibly_alike(earlier, new))
+            copies = _group(_joined([alike, new]), len(alike), copies)
+            earlier |= {paths[each]: stamps[each].articles for each in segments}
     except FileNotFoundError:
         return  # another job has just replaced the segment, and refreshes after this one
 
     with store.staged() as staged:
-        parquet.write(staged, _group(_joined([alike, new]), len(alike), copies), state, use_dictionary=False)
+        parquet.write(staged, copies, state, use_dictionary=False)
         files.publish(staged, stories_path(store))
 
 
@@ -94,7 +100,7 @@ def _group(articles: pa.Table, settled: int, copies: pa.Table) -> pa.Table:
     later, earlier = _similar_pairs(derive.unpack_sketches(articles["sketch"]), days, settled)
     usable = ~np.asarray(pc.is_in(ids.take(earlier), copies["article_id"].combine_chunks()), bool)
     originals: dict[int, int] = {}
-    for copy, original in zip(later[usable].tolist(), earlier[usable].tolist(), strict=True):
+    for copy, original in zip(later[usable].data, earlier[usable].data, strict=True):
         if original not in originals:
             originals.setdefault(copy, original)
     found = [ids.take(pa.array(rows, pa.int64())) for rows in (list(originals), list(originals.values()))]
@@ -103,9 +109,9 @@ def _group(articles: pa.Table, settled: int, copies: pa.Table) -> pa.Table:
 
 def _similar_pairs(sketches: np.ndarray, days: np.ndarray, settled: int) -> tuple[np.ndarray, np.ndarray]:
     """Sorted pairs of a new article and an earlier one like it. Those that agree on two adjacent columns are tried."""
-    found = [np.empty(0, np.int64)]
+    pairs = np.empty(0, np.int64)
     for band in sketches.view("<u8").T:
-        band = np.ascontiguousarray(band)
+        band, found = np.ascontiguousarray(band), [pairs]
         shared = np.asarray(pc.is_in(pa.array(band), pa.array(band[settled:]))) if settled else True
         rows = np.flatnonzero((band != 0) & shared)  # zero: too short to tell
         rows = rows[np.argsort(band[rows], kind="stable")]
@@ -115,8 +121,10 @@ def _similar_pairs(sketches: np.ndarray, days: np.ndarray, settled: int) -> tupl
         for step in range(_NEIGHBOURS + 1):
             at = np.flatnonzero((depth > step) & (rows >= settled))
             later, earlier = rows[at], rows[at - (step or depth[at])]
-            equal = (sketches[later] == sketches[earlier]).sum(axis=1)
+            same = sketches.take(later, 0) == sketches.take(earlier, 0)
+            equal = np.add(*np.bitwise_count(same.view(np.uint64)).T)  # eight columns at a time
             apart = np.abs(days[later] - days[earlier]) > _EDITED_WITHIN_DAYS
             found.append((later << 32 | earlier)[equal >= np.where(apart, _SAME, _EDITED)])
-    pairs = np.unique(np.concatenate(found))
+        pairs = np.sort(np.concatenate(found))
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]  # many times quicker than np.unique
     return pairs >> 32, pairs & 0xFFFFFFFF

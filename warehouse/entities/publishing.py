@@ -27,7 +27,7 @@ def publish(store: Store, key_files: Mapping[str, Path], rules: str, *, rebuild:
         covered = settled.settle(store, key_files, rules, rebuild)
         recent = [version for version in key_files if version not in covered]
         earlier = partial(settled.totals, store) if covered else None
-        table = tables.build([key_files[version] for version in recent], earlier, gazetteer)
+        table = tables.build(tables.add_up([key_files[version] for version in recent])[0], earlier, gazetteer)
     except FileNotFoundError:
         return False
     note = {"versions": recent, "outlets": _outlets(gazetteer)}

@@ -18,7 +18,7 @@ from .tables import pc
 
 SETTLE_FROM_BYTES = 6 << 20  # of key totals; below that, doing everything anew is quicker than keeping two files
 ROWS_AT_ONCE = 50_000
-_SEGMENTS_AT_ONCE = 20  # bounds the memory of a rebuild
+KEYS_AT_ONCE = 250_000  # bounds the memory of a rebuild
 
 
 def settle(store: Store, key_files: Mapping[str, Path], rules: str, rebuild: bool) -> set[str]:
@@ -33,9 +33,10 @@ def settle(store: Store, key_files: Mapping[str, Path], rules: str, rebuild: boo
     if not covered and sum(key_files[version].stat().st_size for version in sealed) < SETTLE_FROM_BYTES:
         target.unlink(missing_ok=True)
         return set()
-    for start in range(0, len(sealed), _SEGMENTS_AT_ONCE):
-        versions = sealed[start : start + _SEGMENTS_AT_ONCE]
-        built = tables.build([key_files[each] for each in versions], partial(totals, store) if covered else None, None)
+    while sealed:
+        keys, count = tables.add_up([key_files[each] for each in sealed], KEYS_AT_ONCE)
+        versions, sealed = sealed[:count], sealed[count:]
+        built = tables.build(keys, partial(totals, store) if covered else None, None)
         parts = _merged(_batches(store) if covered else iter(()), built.sort_by("family"))
         covered.update(versions)
         with store.staged() as staged:

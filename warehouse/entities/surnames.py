@@ -102,7 +102,7 @@ def _end_alike(
     place = np.full(key_count, -1)
     place[people["row"].to_numpy()] = np.arange(len(people))
     mentioned = place[key_rows]
-    cells = np.unique((article_rows.astype(np.int64) << 32 | mentioned)[mentioned >= 0])
+    cells = pc.unique((article_rows.astype(np.int64) << 32 | mentioned)[mentioned >= 0]).to_numpy()
     articles, person = cells >> 32, cells & 0xFFFFFFFF
     ending = endings.combine_chunks().dictionary_encode().indices.to_numpy()
     _, groups, sizes = np.unique(articles << 32 | ending[person], return_inverse=True, return_counts=True)

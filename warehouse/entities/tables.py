@@ -1,5 +1,6 @@
 """Builds the table of keys and their entities. Whole columns go through Arrow; few keys need Python."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from .tidying import tidy_names
 
 pc: Any = pyarrow.compute  # it makes its functions at run time
 
+_FILES_AT_ONCE = 5
 _COUNTS = ("written", "mentions", "articles")
 # `peak` is how often the key was written in the segment that `surface` comes from.
 TOTALS = pa.schema(
@@ -32,20 +34,25 @@ QUICK_TO_READ: dict[str, Any] = {
 }
 
 
-def build(
-    key_files: Sequence[Path], earlier: Callable[[pa.Array], pa.Table] | None, gazetteer: Gazetteer | None
-) -> pa.Table:
-    """Every family that has a key in `key_files` or a name in the gazetteer.
+def add_up(key_files: Sequence[Path], most: float = math.inf) -> tuple[pa.Table, int]:
+    """The `TOTALS` of the first files, stopping once they have `most` keys; and how many files that took."""
+    keys, count = TOTALS.empty_table(), 0
+    while count < len(key_files) and len(keys) < most:
+        files = key_files[count : count + _FILES_AT_ONCE]
+        keys, count = _add_up(pa.concat_tables([keys, *map(_read, files)])), count + len(files)
+    return keys, count
+
+
+def build(keys: pa.Table, earlier: Callable[[pa.Array], pa.Table] | None, gazetteer: Gazetteer | None) -> pa.Table:
+    """Every family that has a key in the totals `keys` or a name in the gazetteer.
 
     `earlier` gives the `TOTALS` that older segments have for some families. `bare_key` and `name` are null where they
     equal `entity_key` and `surface`.
     """
     names = gazetteer.spellings if gazetteer else ()
     named = pa.array([GRAMMARS[code].family(key) if code in GRAMMARS else key for code, _, key in names], pa.string())
-    keys = pa.concat_tables([TOTALS.empty_table(), *map(_read, key_files)])
     if earlier:
-        keys = pa.concat_tables([keys, earlier(pa.chunked_array([named, *keys["family"].chunks]).unique())])
-    keys = _add_up(keys)
+        keys = _add_up(pa.concat_tables([keys, earlier(pa.chunked_array([named, *keys["family"].chunks]).unique())]))
     changing = _by_language(keys, pa.bool_(), lambda rules, key: pc.match_substring_regex(key, rules.pattern))
     touched = pc.is_in(keys["family"], pa.chunked_array([named, *keys["family"].filter(changing).chunks]).unique())
     table = pa.concat_tables([_resolved(keys.filter(touched), gazetteer), _alone(keys.filter(pc.invert(touched)))])
