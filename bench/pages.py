@@ -1,4 +1,4 @@
-"""Times each page of a real `hewal serve` on a large synthetic store: `python -m bench.pages FOLDER`."""
+"""Times each page of a real `hewal serve` on a large synthetic store."""
 
 import re
 import subprocess
@@ -65,8 +65,3 @@ def _visit(url: str) -> tuple[float, str]:
     if "</html>" not in page or "note failed" in page:
         raise RuntimeError(f"{url} didn't give a whole page.")
     return seconds, page
-
-
-if __name__ == "__main__":
-    for name, figure in measure(Path(), Path(sys.argv[1])):
-        print(f"{name:60} {figure}")

@@ -1,12 +1,12 @@
-"""Times each question as a whole command on a large synthetic store: `python -m bench.queries FOLDER [MENTIONS]`."""
+"""Times each question as a whole command on a large synthetic store."""
 
-import os
 import shlex
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
+
+from .running import cost_of
 
 MENTIONS = 20_000_000
 MONTH = "--since 2025-11-01 --until 2025-11-30"
@@ -20,6 +20,7 @@ COMMANDS = [
     "rising",
     f"related Erbil {MONTH}",
     "top",
+    "candidates",
     "top --by source --min-confidence 0.8",
     "related Erbil",
     f"related '{RARE_NAME}'",
@@ -54,26 +55,7 @@ def measure(data: Path, work: Path, mentions: int = MENTIONS) -> list[tuple[str,
     store = archive(work, mentions)
     figures = []
     for command in COMMANDS:
-        seconds, memory = zip(
-            *(timed([*shlex.split(command), "--store", str(store)]) for _ in range(_RUNS)), strict=True
-        )
+        seconds, memory = zip(*(cost_of(*shlex.split(command), "--store", store) for _ in range(_RUNS)), strict=True)
         name = f"hewal {command.replace(MONTH, '(one month)').replace(RARE_NAME, 'a rare name')}"
         figures.append((name, f"{sorted(seconds)[_RUNS // 2]:.2f} s, {max(memory):,.0f} MB"))
     return figures
-
-
-def timed(arguments: list[str]) -> tuple[float, float]:
-    """A command's seconds and peak megabytes."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "hewal.cli", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-        complaint = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"hewal {shlex.join(arguments)} failed: {complaint}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-
-
-if __name__ == "__main__":
-    for name, figure in measure(Path(), Path(sys.argv[1]), *map(int, sys.argv[2:])):
-        print(f"{name:60} {figure}")

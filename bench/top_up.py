@@ -1,14 +1,14 @@
-"""Times 20 new articles, imported and tagged, in a store of a million: `python -m bench.top_up DATA FOLDER`."""
+"""Times 20 new articles, imported and tagged, in a store of a million."""
 
 import gzip
 import shutil
-import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from .queries import archive, in_child, timed
+from .queries import archive, in_child
+from .running import cost_of
 
 _FEW, _HALF_A_SEGMENT, _RUNS = 20, 2500, 3
 
@@ -21,7 +21,7 @@ def measure(data: Path, work: Path) -> list[tuple[str, str]]:
 
     def add(store: Path, count: int = _FEW) -> tuple[float, float]:
         batch.write_bytes(b"".join([*islice(sorani, _FEW // 2), *islice(farsi, count - _FEW // 2)]))
-        runs = [timed([*command, "--store", str(store)]) for command in (["import", str(batch)], ["tag"])]
+        runs = [cost_of(*command, "--store", store) for command in (["import", str(batch)], ["tag"])]
         return sum(seconds for seconds, _ in runs), max(memory for _, memory in runs)
 
     def anew() -> Path:
@@ -45,8 +45,3 @@ def measure(data: Path, work: Path) -> list[tuple[str, str]]:
 def _lines(data: Path, name: str) -> Iterator[bytes]:
     with gzip.open(data / "news" / f"{name}.jsonl.gz") as file:
         yield from file
-
-
-if __name__ == "__main__":
-    for name, figure in measure(Path(sys.argv[1]), Path(sys.argv[2])):
-        print(f"{name:90} {figure}")

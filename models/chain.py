@@ -19,6 +19,7 @@ class Chain(NamedTuple):
 
     scores: np.ndarray  # [from, to]
     scores_into: np.ndarray  # [to, from]
+    into_outside: np.ndarray  # its first row, which is O's
     odds: np.ndarray  # exp(scores)
     odds_into: np.ndarray
     odds_within: np.ndarray  # only the transitions that continue a name
@@ -57,7 +58,7 @@ def chain_of(tags: list[str], labels: list[str], transitions: np.ndarray) -> Cha
     numbers = np.array([labels.index(tag[2:]) if tag != "O" else -1 for tag in tags])
     odds = np.exp(transitions)
     return Chain(
-        *(padded(transitions, _NEVER), padded(transitions.T, _NEVER)),
+        *(padded(transitions, _NEVER), padded(transitions.T, _NEVER), padded(transitions.T[:1], _NEVER)),
         *(padded(odds), padded(odds.T), padded(odds * continues), padded(odds * ~continues)),
         continues,
         numbers,
@@ -94,7 +95,11 @@ def viterbi(chain: Chain, lattice: Lattice, length: int) -> None:
             store(best, token, lane, top + (load(lattice.scores, token, lane) + splat(-best[before, 0])))
     lattice.path[length - 1] = _best_tag(best, length - 1, chain.padding, 0)
     for token in range(length - 2, -1, -1):
-        lattice.path[token] = _best_tag(best, token, chain.scores_into, lattice.path[token + 1])
+        # Most tokens are O. Naming its row lets the processor run ahead without waiting for the last answer.
+        if lattice.path[token + 1] == 0:
+            lattice.path[token] = _best_tag(best, token, chain.into_outside, 0)
+        else:
+            lattice.path[token] = _best_tag(best, token, chain.scores_into, lattice.path[token + 1])
 
 
 @part

@@ -14,11 +14,13 @@ from .quiet import quietly
 
 with quietly():
     import apache_beam as beam
+    from apache_beam.coders.coders import Coder
+    from apache_beam.coders.typecoders import registry
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.pvalue import PValue
 
 
-class _WorkCoder(beam.coders.Coder):
+class _WorkCoder(Coder):
     """For its metrics, Beam would pickle a sample of the elements between steps only to learn their size."""
 
     def encode(self, value: steps.Work) -> bytes:
@@ -31,7 +33,7 @@ class _WorkCoder(beam.coders.Coder):
         return value.articles.nbytes
 
 
-beam.coders.registry.register_coder(steps.Work, _WorkCoder)
+registry.register_coder(steps.Work, _WorkCoder)
 
 
 class TagSegments(beam.PTransform):

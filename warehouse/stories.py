@@ -97,18 +97,20 @@ def _group(articles: pa.Table, settled: int, copies: pa.Table) -> pa.Table:
     """Adds the copies among `articles` to those that are known, which cover the first `settled`."""
     ids = articles["article_id"]
     days = np.asarray(articles["published_on"].cast(pa.int32()).cast(pa.float32()))  # NaN where undated
-    later, earlier = _similar_pairs(derive.unpack_sketches(articles["sketch"]), days, settled)
-    usable = ~np.asarray(pc.is_in(ids.take(earlier), copies["article_id"].combine_chunks()), bool)
+    usable = ~np.asarray(pc.is_in(ids, copies["article_id"].combine_chunks()), bool)
+    later, earlier = _similar_pairs(derive.unpack_sketches(articles["sketch"]), days, settled, usable)
     originals: dict[int, int] = {}
-    for copy, original in zip(later[usable].data, earlier[usable].data, strict=True):
+    for copy, original in zip(later.data, earlier.data, strict=True):
         if original not in originals:
             originals.setdefault(copy, original)
     found = [ids.take(pa.array(rows, pa.int64())) for rows in (list(originals), list(originals.values()))]
     return pa.concat_tables([copies, pa.table(found, schema=_COPIES)])
 
 
-def _similar_pairs(sketches: np.ndarray, days: np.ndarray, settled: int) -> tuple[np.ndarray, np.ndarray]:
-    """Sorted pairs of a new article and an earlier one like it. Those that agree on two adjacent columns are tried."""
+def _similar_pairs(
+    sketches: np.ndarray, days: np.ndarray, settled: int, usable: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sorted pairs of a new article and a `usable` earlier one like it. Those that share a band are tried."""
     pairs = np.empty(0, np.int64)
     for band in sketches.view("<u8").T:
         band, found = np.ascontiguousarray(band), [pairs]
@@ -118,9 +120,11 @@ def _similar_pairs(sketches: np.ndarray, days: np.ndarray, settled: int) -> tupl
         places = np.arange(len(rows))
         begins = np.concatenate([[True], band[rows[1:]] != band[rows[:-1]]])[: len(rows)]
         depth = places - np.maximum.accumulate(places * begins)
+        at = np.flatnonzero(rows >= settled)
         for step in range(_NEIGHBOURS + 1):
-            at = np.flatnonzero((depth > step) & (rows >= settled))
+            at = at[depth[at] > step]
             later, earlier = rows[at], rows[at - (step or depth[at])]
+            later, earlier = later[usable[earlier]], earlier[usable[earlier]]
             same = sketches.take(later, 0) == sketches.take(earlier, 0)
             equal = np.add(*np.bitwise_count(same.view(np.uint64)).T)  # eight columns at a time
             apart = np.abs(days[later] - days[earlier]) > _EDITED_WITHIN_DAYS

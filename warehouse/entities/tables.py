@@ -40,7 +40,7 @@ def add_up(key_files: Sequence[Path], most: float = math.inf) -> tuple[pa.Table,
     while count < len(key_files) and len(keys) < most:
         files = key_files[count : count + _FILES_AT_ONCE]
         keys, count = _add_up(pa.concat_tables([keys, *map(_read, files)])), count + len(files)
-    return keys, count
+    return keys.set_column(TOTALS.get_field_index("family"), "family", _families(keys)), count
 
 
 def build(keys: pa.Table, earlier: Callable[[pa.Array], pa.Table] | None, gazetteer: Gazetteer | None) -> pa.Table:
@@ -63,7 +63,7 @@ def _read(path: Path) -> pa.Table:
     with parquet.opened(path) as file:
         table = file.read(use_threads=False)
     columns = {name: table[name] for name in table.column_names} | {"tagged_label": table["label"]}
-    return _table(TOTALS, columns | {"peak": table["written"], "family": _families(table)})
+    return _table(TOTALS, columns | {"peak": table["written"], "family": pa.nulls(len(table), pa.string())})
 
 
 def _families(keys: pa.Table) -> pa.Array:
