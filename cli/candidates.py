@@ -34,6 +34,10 @@ def candidates(
         raise click.UsageError("Parquet needs a file: add --out FILE.")
     output_format = file_format(out, output_format) if out else output_format
     with Warehouse(store) as warehouse:
+        if out and output_format == "csv":
+            from ..warehouse.gazetteer.importing import check_replaceable
+
+            check_replaceable(warehouse.store, out)
         found = queue.candidates(warehouse, take_filters(options), limit=limit, examples=examples)
     as_table, as_lists = output_format == "table", output_format in ("json", "parquet")
     columns = [column for column in queue.Candidate._fields if not (as_table and column in _ONLY_IN_FILES)]

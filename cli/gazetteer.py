@@ -107,7 +107,7 @@ def rename(**arguments: Any) -> None:
 @click.argument("into")
 @label_option
 @click.option("--into-language", metavar="L", help="The language of INTO.  [default: wherever it is known]")
-@click.option("--into-label", metavar="X", help="The label of INTO, if it has several.")
+@click.option("--into-label", metavar="X", help="The label of INTO, if it has several or is a new name.")
 def merge(**arguments: Any) -> None:
     """Count NAME, with its aliases, as INTO: a name in either language, a known English name or an entity id.
 

@@ -141,7 +141,7 @@ def evaluate(
         raise click.UsageError("--split needs --folds or --holdout.")
     if not trains and (recipe or system not in (None, "crf")):
         raise click.UsageError(
-            "--system and --recipe say what to train: use --folds, --holdout or --train, not --model."
+            "--system and --recipe say what to train: add --folds, --holdout or --train, without --model."
         )
     if recipe and system not in (None, "crf"):
         raise click.UsageError("--recipe applies only to --system crf.")

@@ -81,6 +81,8 @@ class Tagger:
         return self.find(tokens, normalise(tokens))
 
     def _tabulate(self, texts: Texts, split: bool) -> pa.Table:
+        if isinstance(texts, str):
+            raise TypeError("This takes a list of texts: use `tag` for one.")
         starts = range(0, len(texts) or 1, _TEXTS_AT_ONCE)
         table = pa.concat_tables(self._find_in(texts[at : at + _TEXTS_AT_ONCE], split).table(at) for at in starts)
         plain = [pa.field(each.name, getattr(each.type, "value_type", each.type)) for each in table.schema]

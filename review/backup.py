@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import HewalError
@@ -36,6 +36,15 @@ def back_up(store: Store, target: Path) -> list[str]:
                 archive.write(_copy_database(source, staged) if name == _DECISIONS else source, name)
     files.flush(target)
     return names
+
+
+def check_replaceable(target: Path) -> None:
+    """A backup takes the place of an earlier backup, and of nothing else."""
+    if target.is_file() and target.stat().st_size:
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(target) as archive:
+            if _MANIFEST in archive.namelist():
+                return
+        raise HewalError(f"{target} exists and is not a Hewal backup: choose another name.")
 
 
 def restore(path: StorePath, source: Path, *, replace: bool = False) -> tuple[list[str], Path | None]:

@@ -88,7 +88,7 @@ def _utf8(texts: Texts) -> tuple[np.ndarray, np.ndarray]:
         offsets = np.frombuffer(ends, np.int32)[array.offset : array.offset + len(array) + 1] if len(array) else [0]
     else:
         # A lone surrogate becomes one question mark, so offsets hold.
-        encoded = [text.encode(errors="replace") for text in texts]
+        encoded = [(text or "").encode(errors="replace") for text in texts]
         content, offsets = b"".join(encoded), np.cumsum([0, *map(len, encoded)])
     data = np.frombuffer(content or b"", np.uint8)
     data.flags.writeable = False  # one type, so one compilation

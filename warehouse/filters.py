@@ -34,6 +34,9 @@ class Filters:
     stories: bool = False  # count each story once
 
     def __post_init__(self) -> None:
+        for name in ("sources", "sections", "labels"):
+            if isinstance(value := getattr(self, name), str):
+                object.__setattr__(self, name, (value,))
         if self.since and self.until and self.since > self.until:
             raise HewalError(f"The range ends ({self.until}) before it begins ({self.since}).")
         if self.by not in (None, *GROUPINGS):

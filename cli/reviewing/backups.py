@@ -21,9 +21,10 @@ def backup(file: Path, store: Path | None) -> None:
     Example:
       hewal backup hewal-work.zip
     """
-    from ...review.backup import back_up
+    from ...review.backup import back_up, check_replaceable
     from ..output import replacing
 
+    check_replaceable(file)
     with replacing(file) as staged:
         names = back_up(open_store(store), staged)
     say(f"Saved {file}: {_contents(names)}.")

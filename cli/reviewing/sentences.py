@@ -19,14 +19,14 @@ def review() -> None:
 
 
 @review.command("export")
-@click.option("--format", "file_format", type=_FORMATS, default="label-studio", show_default=True)
+@click.option("--format", "file_format", type=_FORMATS, help="[default: conll for FILE.conll, else label-studio]")
 @click.option("--out", required=True, type=NEW_FILE, metavar="FILE", help="The file to write.")
 @language_option("ckb (Sorani) or fa (Farsi).  [default: each that the store has]")
 @click.option(
     "--limit", type=click.IntRange(1, 10_000), default=100, show_default=True, help="Sentences in each language."
 )
 @store_option
-def export_sentences(file_format: str, out: Path, language: str | None, limit: int, store: Path | None) -> None:
+def export_sentences(file_format: str | None, out: Path, language: str | None, limit: int, store: Path | None) -> None:
     """Write the sentences that are most worth labelling, one to a task.
 
     They are kept for that file for 14 days, so a second export gives others. Label Studio's labelling config is
@@ -43,6 +43,7 @@ def export_sentences(file_format: str, out: Path, language: str | None, limit: i
     from ..output import replacing
 
     opened, config = open_store(store), out.with_name(f"{out.stem}.config.xml")
+    file_format = file_format or ("conll" if out.suffix.lower() == ".conll" else "label-studio")
     formats.check_replaceable(opened, out)
     with ExitStack() as loans, replacing(out) as staged:
         lent = {each: loans.enter_context(lent_to_file(opened, each, limit)) for each in languages(language)}

@@ -1,7 +1,6 @@
 """Reads a file of labels in whichever format it has."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from ...errors import HewalError
@@ -26,9 +25,13 @@ def read(
 
 def check_replaceable(store: Store, path: Path) -> None:
     """People label a file in place, so the same export command, run again, would wipe out their work."""
-    arrivals = []
-    with suppress(HewalError):  # it is no file of labels
-        arrivals = read(store, path).arrivals if path.is_file() else []
+    if not (path.is_file() and path.stat().st_size):
+        return
+    try:
+        foreign = [each for each in read(store, path, reviewed=True).arrivals if not each[0].article_id]
+        arrivals = [*read(store, path).arrivals, *foreign]
+    except HewalError as error:
+        raise HewalError(f"{path} exists and is not an export: choose another name.") from error
     stored = {(each.sentence.sentence_id, made.spans) for each in verdicts(store) for made in each.readings}
     if any((sentence.sentence_id, made.spans) not in stored for sentence, made, _ in arrivals):
         raise HewalError(f"{path} has labels that aren't in the store: import it first, or export to another file.")

@@ -235,3 +235,20 @@ def test_the_commands(store):
     assert "3 mentions" in run("undo", "1").stdout
     refused = run("undo", "1", check=False)
     assert refused.returncode == 1 and "was undone" in refused.stderr
+
+
+def test_a_mistyped_target_is_not_invented(store):
+    with pytest.raises(HewalError, match=r"did you mean .*Erbil.* --into-label"):
+        actions.merge(store, GOLD, "Erbill", "ckb", "LOC")
+    assert actions.merge(store, GOLD, "ئاڵتوونتۆپ", "ckb", "LOC", into_label="LOC").decisions[0].to_name == "ئاڵتوونتۆپ"
+
+
+def test_candidates_dont_overwrite_verdicts(store, tmp_path):
+    path = tmp_path / "queue.csv"
+    command = ["candidates", "--out", path, "--store", store.root]
+    path.write_text(work := f"name,language,label,status\n{SILVER},ckb,LOC,yes\n", "utf-8")
+    assert "import it first" in hewal(*command, check=False).stderr and path.read_text("utf-8") == work
+    hewal("gazetteer", "import", path, "--store", store.root)
+    hewal(*command)
+    hewal(*command)
+    assert path.read_text("utf-8") != work

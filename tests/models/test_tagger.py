@@ -83,3 +83,9 @@ def test_a_second_start_compiles_nothing():
 def test_a_byline_doesnt_swallow_the_name_after_it(taggers):
     found = taggers["ckb"].tag(f"رووداو دیجیتاڵ {TEXTS['ckb']}")  # Rudaw Digital
     assert [each.surface for each in found[:2]] == ["رووداو دیجیتاڵ", "ئازاد کەریم"]
+
+
+def test_a_missing_text_has_no_names_and_one_text_is_not_a_list(taggers):
+    assert set(taggers["fa"].tag_many([None, TEXTS["fa"]])["row"].to_pylist()) == {1}
+    with pytest.raises(TypeError, match="list of texts"):
+        taggers["fa"].tag_many(TEXTS["fa"])

@@ -6,10 +6,12 @@ from datetime import timedelta
 
 import pytest
 
+from hewal.errors import HewalError
 from hewal.warehouse import questions
 from hewal.warehouse.database import Warehouse
 from hewal.warehouse.entities.lookup import find
 from hewal.warehouse.filters import Filters
+from hewal.warehouse.keys import LABELS
 from tests.questions.oracle import Oracle
 from tests.questions.stores import day
 
@@ -171,3 +173,23 @@ def test_volume_and_one_article(warehouse, oracle):
 
 def test_sql_takes_a_label_in_either_case(warehouse):
     assert warehouse.call("top", labels="loc") == warehouse.call("top", labels=["LOC"]) != []
+    assert warehouse.call("top", labels="all") == warehouse.call("top", labels=list(LABELS))
+
+
+@pytest.mark.parametrize(
+    "given, cause",
+    [
+        ({"since": "1398/01/01"}, "Gregorian"),
+        ({"until": "1405-01-01"}, "Gregorian"),
+        ({"languages": "ku"}, "ckb and fa"),
+        ({"labels": "person"}, "labels are"),
+        ({"min_confidence": 90}, "between 0 and 1"),
+    ],
+)
+def test_sql_refuses_a_filter_that_would_mislead(warehouse, given, cause):
+    with pytest.raises(HewalError, match=cause):
+        warehouse.call("top", **given)
+
+
+def test_a_filter_takes_one_value_as_it_takes_a_list():
+    assert Filters(sources="isna", labels="PER") == Filters(sources=("isna",), labels=["PER"])

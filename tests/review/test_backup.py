@@ -73,3 +73,10 @@ def test_a_bad_backup_restores_nothing(saved, run, tmp_path):
 
     refusal(**manifest, **{"../outside": "a", "models/../../outside": "a", "articles/000001.parquet": "a"})
     assert not list(tmp_path.rglob("outside")) and not (tmp_path / "new/articles").exists()
+
+
+@pytest.mark.parametrize("command", [["backup"], ["review", "export", "--language", "fa", "--out"]])
+@pytest.mark.parametrize("content", ["SQLite format 3", "او O\nبه O\nکاشمر B-LOC\nرفت O\n. O\n"])  # He went to Kashmar.
+def test_someones_own_file_is_never_replaced(run, tmp_path, command, content):
+    (path := tmp_path / "mine.txt").write_text(content, "utf-8")
+    assert str(path) in str(run(*command, path).exception) and path.read_text("utf-8") == content

@@ -166,3 +166,8 @@ def test_one_person_is_not_asked_for_a_second_reading_for_ever(news, run, send, 
         send(annotated(tasks := json.loads((tmp_path / "tasks.json").read_text())))
         given.append({task["data"]["sentence_id"] for task in tasks})
     assert given[0] == given[1] and given[0].isdisjoint(given[2])
+
+
+def test_the_ending_conll_chooses_that_format(run, tmp_path):
+    run("review", "export", "--language", "fa", "--limit", 1, "--out", tmp_path / "tasks.conll")
+    assert " O\n" in (tmp_path / "tasks.conll").read_text() and not list(tmp_path.glob("*.xml"))

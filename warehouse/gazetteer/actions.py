@@ -91,14 +91,18 @@ def merge(
     *,
     into_language: str | None = None,
     into_label: str | None = None,
+    may_be_new: bool = False,
     who: str | None = None,
 ) -> Change:
-    """Makes `name`, with its aliases, an alias of `into`: a name in either language, in English, or an id."""
+    """Makes `name`, with its aliases, an alias of `into`: a name in either language, in English, or an id.
+
+    An `into` that the store lacks is taken for a typing mistake, unless it has `into_label` or `may_be_new`.
+    """
     label, into_label = check_label(label, language), check_label(into_label, into_language or language)
 
     def decide(warehouse: Warehouse) -> list[Decision]:
         about = subject(warehouse, name, language, label)
-        target, spelling = _target(warehouse, into, into_language, into_label, about, label)
+        target, spelling = _target(warehouse, into, into_language, into_label, about, label, may_be_new)
         labels = [label] if label else about.labels or [target.label]
         if all(Name(language, each, about.key) == target for each in labels):
             raise HewalError(f"{name} and {into} are one name already.")
@@ -188,7 +192,13 @@ def _existing(warehouse: Warehouse, name: str, language: str, label: str | None,
 
 
 def _target(
-    warehouse: Warehouse, into: str, language: str | None, label: str | None, about: Subject, own_label: str | None
+    warehouse: Warehouse,
+    into: str,
+    language: str | None,
+    label: str | None,
+    about: Subject,
+    own_label: str | None,
+    may_be_new: bool,
 ) -> tuple[Name, str]:
     found = lookup.meanings(warehouse, into, language=language or about.language, label=label)
     found = [each for each in found if not language or language in each.languages]
@@ -198,6 +208,9 @@ def _target(
         spelt = lookup.spelt(warehouse, into, best.language)
         target = subject(warehouse, into if spelt else best.name, best.language, best.label)
         return Name(best.language, best.label, target.key), target.name
+    if not (label or may_be_new):
+        unknown = lookup.UnknownNameError(into, lookup.suggest(warehouse, into, language=language or about.language))
+        raise HewalError(f"{unknown} If it is a new name, give its label with --into-label.")
     target = subject(warehouse, into, language or about.language, label)
     if not (label := label or own_label or (about.labels[0] if len(about.labels) == 1 else None)):
         raise HewalError(f"{into} is in no article yet, so it needs a label.")

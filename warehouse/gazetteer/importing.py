@@ -1,12 +1,12 @@
 """Reads a team's spreadsheet of names into the gazetteer: all of it, or nothing if a row is wrong."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from ...errors import HewalError
 from ...text.languages import find_language
 from ...text.tables import BadRow, Columns, read_table, scan_table
-from ..database import Warehouse
 from ..entities.names import ENGLISH, Name
 from ..store import Store
 from .actions import details
@@ -35,6 +35,22 @@ def import_file(
 
     A list with no status column accepts its names. In one that has it, a row with nothing but a name is undecided.
     """
+    rows = _read(path)
+    return record(store, lambda _: _news(store, path, rows, language, label), who)
+
+
+def check_replaceable(store: Store, path: Path) -> None:
+    """People write their verdicts into a file of candidates, which the same command, run again, would wipe out."""
+    rows = {}
+    with suppress(HewalError):  # it is no list of names
+        rows = {line: row for line, row in _read(path).items() if row.status} if path.is_file() else {}
+    with suppress(HewalError):  # a faulty verdict is still someone's work
+        if not rows or not _news(store, path, rows, None, None):
+            return
+    raise HewalError(f"{path} has verdicts that aren't in the gazetteer: import it first, or write to another file.")
+
+
+def _read(path: Path) -> dict[int, Entry]:
     rows: dict[int, Entry] = {}
     for line, cells in read_table(path, _COLUMNS, ["name"]):
         if len(rows) == MOST_ROWS:
@@ -42,27 +58,30 @@ def import_file(
         rows[line] = Entry(**{field: _unguarded(cell) for field, cell in cells.items()})
     if any(row.status for row in rows.values()) or (rows and _has_status_column(path)):
         rows = {line: row for line, row in rows.items() if any(row[Entry._fields.index("status") :])}
+    return rows
 
-    def decide(_: Warehouse) -> list[Decision]:
-        gazetteer = Gazetteer.of(store)
-        standing = {each._replace(decided_by="", decided_at="") for each in entries(gazetteer)}
-        made: dict[Decision, None] = {}
-        verdicts: dict[tuple, tuple[bool, int]] = {}
-        for line, row in rows.items():
-            try:
-                entry = _checked(row, language, label)
-                found = _decisions(entry, gazetteer)
-                about = (entry.language, entry.label, clean_name(entry.name, entry.language)[1])
-                rejected, first = verdicts.setdefault(about, (entry.status == REJECTED, line))
-                if rejected != (entry.status == REJECTED):
-                    raise HewalError(f"{entry.name} is both accepted and rejected; see line {first}.")
-            except HewalError as error:
-                raise HewalError(f"{path}, line {line}: {error} Nothing was imported.") from error
-            if entry not in standing:
-                made |= dict.fromkeys(found)
-        return _effective(sorted(made, key=_phase), gazetteer)
 
-    return record(store, decide, who)
+def _news(
+    store: Store, path: Path, rows: Mapping[int, Entry], language: str | None, label: str | None
+) -> list[Decision]:
+    """The decisions in these rows that would change something."""
+    gazetteer = Gazetteer.of(store)
+    standing = {each._replace(decided_by="", decided_at="") for each in entries(gazetteer)}
+    made: dict[Decision, None] = {}
+    verdicts: dict[tuple, tuple[bool, int]] = {}
+    for line, row in rows.items():
+        try:
+            entry = _checked(row, language, label)
+            found = _decisions(entry, gazetteer)
+            about = (entry.language, entry.label, clean_name(entry.name, entry.language)[1])
+            rejected, first = verdicts.setdefault(about, (entry.status == REJECTED, line))
+            if rejected != (entry.status == REJECTED):
+                raise HewalError(f"{entry.name} is both accepted and rejected; see line {first}.")
+        except HewalError as error:
+            raise HewalError(f"{path}, line {line}: {error} Nothing was imported.") from error
+        if entry not in standing:
+            made |= dict.fromkeys(found)
+    return _effective(sorted(made, key=_phase), gazetteer)
 
 
 def _has_status_column(path: Path) -> bool:

@@ -90,7 +90,9 @@ def _act(language: str, label: str, who: str) -> Change:
         case "relabel" if to:
             return actions.relabel(*about, language, to, label, who=who)
         case "merge" if to:
-            return actions.merge(*about, to, language, label, into_language=sent("to_language", str), who=who)
+            return actions.merge(
+                *about, to, language, label, into_language=sent("to_language", str), may_be_new=True, who=who
+            )
         case other:
             abort(400, f"{other!r} is not a complete decision.")
 

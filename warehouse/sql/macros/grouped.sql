@@ -5,6 +5,6 @@ SELECT * EXCLUDE (collection), CASE coalesce(group_by, '')
     ELSE error('group_by is language, source or collection.')
 END AS "group"
 FROM query_table(listed) LEFT JOIN (FROM collections WHERE group_by = 'collection') USING (source)
-WHERE (since IS NULL OR published_on >= since::DATE) AND (until IS NULL OR published_on <= until::DATE)
-    AND allows(sources, source) AND allows(sections, section) AND allows(languages, language)
+WHERE in_range(published_on, language, since, until, languages)
+    AND allows(sources, source) AND allows(sections, section)
     AND (group_by IS DISTINCT FROM 'collection' OR collection IS NOT NULL);

@@ -3,8 +3,8 @@
 CREATE MACRO phrase_articles(phrase, since := NULL, until := NULL, sources := NULL, languages := NULL) AS TABLE
 WITH searched AS (
     SELECT article_id, language, concat(title, e'\n\n', text) AS whole FROM articles
-    WHERE (since IS NULL OR published_on >= since::DATE) AND (until IS NULL OR published_on <= until::DATE)
-        AND allows(sources, source) AND allows(languages, language)
+    WHERE in_range(published_on, language, since, until, languages)
+        AND allows(sources, source)
 )
 -- A match uses up the character on each side, so spaces are doubled before counting.
 SELECT article_id, greatest(1, CASE language
