@@ -84,8 +84,13 @@ def _run_locally(tasks: list[Task], workers: int, beam_options: Sequence[str]) -
     _warn_of_unknown(beam_options)
     # DirectRunner would download a program first. In memory, FnApiRunner runs threads and opens no port.
     flags = [f"--direct_num_workers={min(workers, len(tasks))}", *beam_options, "--runner=FnApiRunner"]
-    with quietly():
-        _pipeline(tasks, flags).run().wait_until_finish()
+    try:
+        with quietly():
+            _pipeline(tasks, flags).run().wait_until_finish()
+    except RuntimeError as error:
+        if isinstance(cause := error.__context__, OSError):  # Beam wraps those that have an error number
+            raise cause from None
+        raise
 
 
 def _run_elsewhere(tasks: list[Task], beam_options: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """The one SQLite file that holds all human work: the only data in a store that can't be recomputed."""
 
+import errno
 import getpass
 import os
 import sqlite3
@@ -77,4 +78,6 @@ def connected(store: Store) -> Iterator[sqlite3.Connection]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_IOERR_SHMSIZE":  # whose message is only "disk I/O error"
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(file)) from error
         raise HewalError(f"{file} can't be used: {error}.") from error

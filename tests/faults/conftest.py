@@ -9,11 +9,11 @@ KILLED_JOBS = ("crawl", "import", "tag", "retrain", "review", "accept", "remove"
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, metavar="N", help="how often to kill each job (default: 2)")
-    parser.addoption("--disk-fills", type=int, metavar="N", help="how often each job meets a full disk (default: 1)")
+    parser.addoption("--disk-fills", type=int, metavar="N", help="how often each job meets a full disk (default: 3)")
 
 
 def pytest_generate_tests(metafunc):
-    for seed, option, default in ("kill_seed", "kills", 2), ("disk_seed", "disk_fills", 1):
+    for seed, option, default in ("kill_seed", "kills", 2), ("disk_seed", "disk_fills", 3):
         if seed in metafunc.fixturenames:
             metafunc.parametrize(seed, range(metafunc.config.getoption(option, None) or default))
 

@@ -21,7 +21,7 @@ def test_a_full_disk(request, tmp_path):
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c", _MOUNT, tmp_path]
     if not shutil.which("unshare") or subprocess.run([*private, "true"], capture_output=True).returncode:
         pytest.skip("needs Linux's user namespaces")
-    rounds = request.config.getoption("disk_fills", None) or 1
+    rounds = request.config.getoption("disk_fills", None) or 3
     test = [sys.executable, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", __file__]
     only_that = ["-o", "python_functions=on_a_small_disk", f"--disk-fills={rounds}"]
     environment = os.environ | {"SMALL_DISK": str(tmp_path)}

@@ -31,10 +31,11 @@ def refresh(store: Store, rebuild: bool = False) -> None:
 
 def heal(store: Store) -> None:
     """Publishes a decision whose job was killed after its commit. It waits for no one, and needs no right to write."""
-    if history.revision(store) != _published(store).get("revision", ""):
-        with suppress(OSError), (store.root / f"{_LOCK}.lock").open("ab") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            _refresh(store, rebuild=False)
+    with suppress(OSError):
+        if history.revision(store) != _published(store).get("revision", ""):
+            with (store.root / f"{_LOCK}.lock").open("ab") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                _refresh(store, rebuild=False)
 
 
 def _refresh(store: Store, rebuild: bool) -> None:
