@@ -16,6 +16,7 @@ from hewal.warehouse.entities.lookup import find
 from hewal.warehouse.entities.names import Name
 from hewal.warehouse.gazetteer import actions, history
 from hewal.warehouse.gazetteer.accepted import accepted_names, search_names
+from hewal.warehouse.gazetteer.exporting import export_file
 from hewal.warehouse.gazetteer.history import Decision
 from hewal.warehouse.gazetteer.state import Gazetteer
 from tests.conftest import hewal
@@ -252,3 +253,15 @@ def test_candidates_dont_overwrite_verdicts(store, tmp_path):
     hewal(*command)
     hewal(*command)
     assert path.read_text("utf-8") != work
+
+
+def test_an_export_replaces_an_old_one_but_not_an_edited_one(store, tmp_path):
+    path = tmp_path / "names.csv"
+    actions.accept(store, GOLD, "ckb", "LOC")
+    export_file(store, path)
+    actions.reject(store, GOLD, "ckb", "LOC")
+    export_file(store, path)
+    path.write_bytes(edited := path.read_bytes().replace(b"rejected", b"accepted"))
+    with pytest.raises(HewalError, match="import it first"):
+        export_file(store, path)
+    assert path.read_bytes() == edited

@@ -40,7 +40,7 @@ def import_file(
 
 
 def check_replaceable(store: Store, path: Path) -> None:
-    """People write their verdicts into a file of candidates, which the same command, run again, would wipe out."""
+    """People write their verdicts into a file of names, which the same command, run again, would wipe out."""
     rows = {}
     with suppress(HewalError):  # it is no list of names
         rows = {line: row for line, row in _read(path).items() if row.status} if path.is_file() else {}
