@@ -2,13 +2,13 @@
 
 import json
 import statistics
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 from hewal.review import labels, queue
 from hewal.warehouse.store import Store
+
+from .running import cost_of
 
 _LABELLED, _SAVES = 3000, 20
 
@@ -17,9 +17,7 @@ def measure(data: Path, work: Path) -> list[tuple[str, str]]:
     root, tasks = work / "annotating", work / "tasks.json"
 
     def hewal(*arguments: object) -> float:
-        command, start = [sys.executable, "-m", "hewal.cli", *arguments, "--store", root], time.perf_counter()
-        subprocess.run(list(map(str, command)), check=True, capture_output=True)
-        return time.perf_counter() - start
+        return cost_of(*arguments, "--store", root).seconds
 
     hewal("import", *sorted((data / "news").glob("*.jsonl.gz")))
     hewal("tag")

@@ -10,6 +10,7 @@ import pyarrow as pa
 from . import derive, files, parquet
 from .arrow import pc
 from .facts import fact_path, stories_path
+from .keys import BASE
 from .mentions import Stamp
 from .store import Store
 
@@ -90,7 +91,7 @@ def _possibly_alike(first_rows: Mapping[Path, int], new: pa.Table) -> Iterator[p
 def _marks(articles: pa.Table) -> np.ndarray:
     """A hash of each band of each article."""
     bands = derive.unpack_sketches(articles["sketch"]).view("<u8").ravel()
-    return (bands * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)).view(np.int64)
+    return (bands * np.uint64(BASE) >> np.uint64(40)).view(np.int64)
 
 
 def _group(articles: pa.Table, settled: int, copies: pa.Table) -> pa.Table:

@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .. import files, parquet
+from ..arrow import pc
 from ..store import Store
 from . import tables
 from .refresh import path
-from .tables import pc
 
 SETTLE_FROM_BYTES = 6 << 20  # of key totals; below that, doing everything anew is quicker than keeping two files
 ROWS_AT_ONCE = 50_000

@@ -2,18 +2,15 @@
 
 from collections import Counter, defaultdict
 from itertools import product
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute
 
 from ...text.keys import entity_keys
 from ...text.spelling import ZWNJ
+from ..arrow import pc
 from .clitics import GRAMMARS, Grammar
 from .names import name_keys, name_words
-
-pc: Any = pyarrow.compute  # it makes its functions at run time
 
 _LONGEST_SURNAME = 3  # words: احمدی نژاد (Ahmadinejad) has two
 _GIVEN_NAME_OPENS = 8  # different names in a segment

@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute
 
 from .. import parquet
+from ..arrow import pc
 from ..gazetteer.state import Gazetteer
 from .clitics import GRAMMARS
 from .resolution import RESOLVED, Key, resolve
 from .tidying import tidy_names
-
-pc: Any = pyarrow.compute  # it makes its functions at run time
 
 _FILES_AT_ONCE = 5
 _COUNTS = ("written", "mentions", "articles")

@@ -1,14 +1,10 @@
 """Shows names bare and in today's letters, so that they can be typed into a query."""
 
-from typing import Any
-
 import pyarrow as pa
-import pyarrow.compute
 
 from ...text.languages import LANGUAGES
 from ...text.spelling import INVISIBLE, ZWNJ
-
-pc: Any = pyarrow.compute  # it makes its functions at run time
+from ..arrow import pc
 
 _GAP = f"[ \N{NO-BREAK SPACE}{ZWNJ}]"
 # In this order: the language that a rule is for, if only one, what to find and what to put there.
