@@ -3,22 +3,29 @@ BIN := .venv/bin
 # The folder of corpora, news and name lists that docs/models.md describes.
 DATA ?= ../shared/data
 
-.PHONY: install demo test lint bench models
+.PHONY: install dev demo test lint bench models
 
 install: .venv/.installed
 
+# With the test tools and PyTorch.
+dev: .venv/.dev
+
 .venv/.installed: pyproject.toml setup.py
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: .venv/.installed
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
 
 demo: install
 	$(BIN)/hewal demo
 
-test: install
+test: dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-lint: install
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -19,8 +20,19 @@ format_option = click.option(
     show_default=True,
     help="How to print the rows.",
 )
+
+
+def _limit_threads(_context: click.Context, _option: click.Parameter, workers: int | None) -> int | None:
+    if workers:
+        os.environ["OMP_NUM_THREADS"] = str(workers)  # PyTorch reads it when a network is first needed
+    return workers
+
+
 workers_option = click.option(
-    "--workers", type=click.IntRange(min=1), help="How many cores to use.  [default: all of them]"
+    "--workers",
+    type=click.IntRange(min=1),
+    callback=_limit_threads,
+    help="How many cores to use.  [default: all of them]",
 )
 
 

@@ -12,10 +12,18 @@ _MAX_INPUT_BYTES = 16 << 20
 
 
 @click.command()
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="First make this model from `hewal train` the store's current one for its language.",
+)
 @workers_option
 @store_option
 @click.argument("beam_options", nargs=-1, type=click.UNPROCESSED, metavar="[-- BEAM_OPTIONS]")
-def tag(workers: int | None, store: Path | None, beam_options: tuple[str, ...]) -> None:
+def tag(models: tuple[Path, ...], workers: int | None, store: Path | None, beam_options: tuple[str, ...]) -> None:
     """Bring the mentions up to date.
 
     Tags new articles, then those that an earlier model or gazetteer saw. It is safe to stop it, or to run it twice.
@@ -23,6 +31,7 @@ def tag(workers: int | None, store: Path | None, beam_options: tuple[str, ...]) 
     \b
     Examples:
       hewal tag
+      hewal tag --model my-model
       hewal tag -- --runner=DaskRunner --dask_client_address=tcp://scheduler:8786
     """
     from ..pipeline import run
@@ -30,6 +39,12 @@ def tag(workers: int | None, store: Path | None, beam_options: tuple[str, ...]) 
 
     if beam_options and not beam_options[0].startswith("--"):
         raise click.UsageError(f"{beam_options[0]!r} is not a Beam option. To name a store, use --store.")
+    for folder in models:
+        from ..review.adoption import adopt
+        from ..warehouse.store import Store
+
+        tagger = adopt(Store.open(store), folder)
+        say(f"The current model for {tagger.language} is {tagger.name}. `hewal models rollback` goes back.")
     say(str(run.tag(store, workers=workers, beam_options=beam_options, progress=True)))
 
 

@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 
 def load(language: str, path: str | os.PathLike[str] | None = None) -> "Tagger":
     """The tagger for `ckb` or `fa`: the shipped one, or the one that `hewal train` saved in the folder `path`."""
-    from .crf import Crf
-    from .tagger import Tagger
+    from .opening import read_model, tagger_of
 
     code = find_language(language).code
-    crf = Crf.read(Path(path) if path else shipped_folder(code))
-    if crf.language != code:
-        raise HewalError(f"The model in {path} is for the language {crf.language}, not {code}.")
-    return Tagger(crf)
+    model = read_model(Path(path) if path else shipped_folder(code))
+    if model.language != code:
+        raise HewalError(f"The model in {path} is for the language {model.language}, not {code}.")
+    return tagger_of(model)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+UNCALIBRATED = (1.0, 0.0)
 _PRIOR = 5.0  # pulls towards no correction, which matters when there are few names to go by
 
 

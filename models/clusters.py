@@ -1,5 +1,6 @@
 """What unlabelled text says about each of its words: the groups of words that are used like it, and its vector."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from ..text.compiled import Index, find_all, index_of
 from ..text.words import Words
 
 _SHORTEST_STEM, _LONGEST_ENDING = 3, 7
+_STORED = ("cluster_words", "cluster_numbers", "vector_codes", "vector_centres")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,15 @@ class Clusters:
         """For each clustering and each part, a number for every word."""
         parts = {part_name(part): codes for part, codes in enumerate(self.codes)}
         return dict(zip(self.names, self.numbers, strict=True)) | parts
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """All but `names`, for a model's file."""
+        return dict(zip(_STORED, (self.words, self.numbers, self.codes, self.centres), strict=True))
+
+    @classmethod
+    def of(cls, names: Sequence[str], arrays: Mapping[str, np.ndarray]) -> "Clusters":
+        words, *others = (arrays[name] for name in _STORED)
+        return cls(words, tuple(names), *others)
 
     def find(self, words: Words) -> np.ndarray:
         """Each word's column, or -1. An unseen word stands in for the longest known word that it starts with."""

@@ -10,6 +10,7 @@ from ..text.keys import word_keys
 from ..text.tokens import tokenise
 from ..text.words import Words, normalise
 from .examples import Example, Span
+from .tags import bio_tags, in_order
 
 _COMMON = 3  # unlabelled occurrences of a word
 
@@ -37,10 +38,13 @@ class Corpus:
         return np.array(self.tags()) != "O"
 
     def tags(self) -> list[str]:
-        tags = ["O"] * len(self.tokens.word_ids)
-        for start, end, label in self.names:
-            tags[start:end] = [f"B-{label}"] + [f"I-{label}"] * (end - start - 1)
-        return tags
+        return list(bio_tags(self.names, len(self.tokens.word_ids)))
+
+    def numbered_tags(self) -> tuple[list[str], np.ndarray]:
+        """The tags that occur, in a model's order, and each token's position among them."""
+        tags = self.tags()
+        numbers = {tag: number for number, tag in enumerate(in_order(tags))}
+        return list(numbers), np.array([numbers[tag] for tag in tags])
 
     def common_words(self) -> np.ndarray:
         """Hashes of the keys of the words that are mostly outside names."""

@@ -17,6 +17,7 @@ class Batch(NamedTuple):
     word_scores: np.ndarray  # WINDOW rows for each word, and for the edge of a sentence after the last
     pair_keys: np.ndarray  # [word, pair, side]
     pair_positions: np.ndarray  # [pair, side]
+    token_scores: np.ndarray  # a row for each token, from a system that reads whole sentences; or no rows
 
 
 @part
@@ -31,6 +32,10 @@ def score_tokens(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice, 
                 word = np.int64(window[np.uint64(token + position)])
                 sums = sums + load(batch.word_scores, word * WINDOW + position, lane)
             store(lattice.scores, token, lane, sums)
+    for token in range(length if len(batch.token_scores) else 0):
+        for lane in range(0, lattice.scores.shape[1], LANES):
+            sums = load(lattice.scores, token, lane) + load(batch.token_scores, first + token, lane)
+            store(lattice.scores, token, lane, sums)
     for pair in range(np.uint64(len(batch.pair_positions))):
         left, right, count = batch.pair_positions[pair, 0], batch.pair_positions[pair, 1], 0
         for token in range(length):
@@ -39,6 +44,18 @@ def score_tokens(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice, 
             lattice.keys[np.uint64(count)], lattice.targets[np.uint64(count), 0] = key, token
             count += may_have(sparse, key)
         add_weights(lattice.scores, sparse, lattice.keys, lattice.targets, count)
+
+
+@kernel
+def token_scores(batch: Batch, sparse: Weights, chain: Chain, lattice: Lattice) -> np.ndarray:
+    scores = np.empty((len(batch.word_ids), len(chain.scores)), np.float32)
+    for sentence in range(len(batch.bounds) - 1):
+        first, length = batch.bounds[sentence], batch.bounds[sentence + 1] - batch.bounds[sentence]
+        score_tokens(batch, sparse, chain, lattice, first, length)
+        for token in range(length):
+            for tag in range(scores.shape[1]):
+                scores[first + token, tag] = lattice.scores[token, tag]
+    return scores
 
 
 @kernel

@@ -1,6 +1,7 @@
-"""The fast tagger: text in, mentions out."""
+"""Text in, mentions out. A system only scores each token's tags: decoding them is the same for all."""
 
 import os
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,38 +12,36 @@ from ..text.tokens import Texts, Tokens, tokenise
 from ..text.words import Words, normalise
 from .calibration import calibrated
 from .chain import Chain, Lattice, chain_of, lattice_for
-from .crf import Crf
-from .decoding import Batch, decode, explain
+from .decoding import Batch, decode, explain, token_scores
 from .folders import model_name
 from .found import Found, Mention, trimmed
+from .model import Model
 from .repeats import with_repeats
-from .weights import Weights, score_words, table_of, weights_of
+from .weights import Weights
 
 _TEXTS_AT_ONCE = 5000
 
 
 class Explanation(NamedTuple):
-    tags: np.ndarray  # for each token, as a position in `Crf.tags`
+    tags: np.ndarray  # for each token, as a position in the model's `tags`
     marginals: np.ndarray  # [token, tag]
     certainty: np.ndarray  # for each sentence, the probability of its best labelling
 
 
-class Tagger:
+class Tagger(ABC):
     """Keeps nothing between calls, so threads can share one."""
 
-    def __init__(self, crf: Crf) -> None:
-        self.crf, self.language = crf, crf.language
-        self.labels = sorted({tag[2:] for tag in crf.tags if tag != "O"})
-        self._chain = chain_of(crf.tags, self.labels, crf.transitions)
-        self._of_words, self._of_pairs = self._weights(crf.positions >= 0), self._weights(crf.positions < 0)
-        self._table = table_of(self._of_words, crf.features.entry_keys(), crf.features.entry_positions)
+    def __init__(self, model: Model) -> None:
+        self.model, self.language = model, model.language
+        self.labels = sorted({tag[2:] for tag in model.tags if tag != "O"})
+        self._chain = chain_of(model.tags, self.labels, model.transitions)
 
     @property
     def name(self) -> str:
-        return model_name(self.language, self.crf.checksum)
+        return model_name(self.language, self.model.checksum)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        self.crf.save(Path(folder))
+        self.model.save(Path(folder))
 
     def tag(self, text: str) -> list[Mention]:
         """The mentions in one text, in order. Offsets are code points of `text`."""
@@ -67,14 +66,18 @@ class Tagger:
         names, odds = np.empty((len(tokens.word_ids), 4), np.int32), np.empty(len(tokens.word_ids), np.float32)
         decoder = self._decoder(tokens, words)
         count = decode(*decoder, names, odds)
-        likely = np.flatnonzero(odds[:count] >= self.crf.floor)
+        likely = np.flatnonzero(odds[:count] >= self.model.floor)
         names, odds = names[likely], odds[likely]
-        if self.crf.carry and len(names):
-            names, odds = with_repeats(names, odds, tokens, words, self.labels, self.crf.carry, decoder)
-        return trimmed(Found(tokens, self.labels, names, calibrated(odds, *self.crf.calibration)), words)
+        if self.model.carry and len(names):
+            names, odds = with_repeats(names, odds, tokens, words, self.labels, self.model.carry, decoder)
+        return trimmed(Found(tokens, self.labels, names, calibrated(odds, *self.model.calibration)), words)
 
     def explain(self, tokens: Tokens, words: Words) -> Explanation:
         return Explanation(*explain(*self._decoder(tokens, words)))
+
+    def scores(self, tokens: Tokens, words: Words) -> np.ndarray:
+        """[token, tag]: what the model makes of each token, before transitions."""
+        return token_scores(*self._decoder(tokens, words))
 
     def _find_in(self, texts: Texts, split: bool) -> Found:
         tokens = tokenise(texts, self.language, split=split)
@@ -89,13 +92,9 @@ class Tagger:
         return table.cast(pa.schema(plain))
 
     def _decoder(self, tokens: Tokens, words: Words) -> tuple[Batch, Weights, Chain, Lattice]:
-        features = self.crf.features
-        keys, entries = features.describe(words)
-        scores = score_words(self._of_words, keys, self._table, entries)
-        batch = Batch(tokens.word_ids, tokens.bounds, scores, features.pair_keys(keys), features.pair_positions)
-        return batch, self._of_pairs, self._chain, lattice_for(self._chain, np.diff(tokens.bounds).max(initial=1))
+        lattice = lattice_for(self._chain, np.diff(tokens.bounds).max(initial=1))
+        return *self._score(tokens, words), self._chain, lattice
 
-    def _weights(self, chosen: np.ndarray) -> Weights:
-        columns = self.crf.keys, self.crf.positions, self.crf.tag_numbers, self.crf.weights
-        keys, positions, tags, values = (column[chosen] for column in columns)
-        return weights_of(keys, positions, tags, values, self._chain.scores.shape[1])
+    @abstractmethod
+    def _score(self, tokens: Tokens, words: Words) -> tuple[Batch, Weights]:
+        """The batch's scores, and the weights of its word pairs."""

@@ -59,3 +59,8 @@ def bio_tags(names: Iterable[Span], length: int) -> tuple[str, ...]:
     for start, end, label in names:
         tags[start:end] = [f"B-{label}"] + [f"I-{label}"] * (end - start - 1)
     return tuple(tags)
+
+
+def in_order(tags: Iterable[str]) -> list[str]:
+    """The distinct tags as models list them. Decoding is quickest with O first."""
+    return sorted(set(tags), key=lambda tag: (tag != "O", tag))

@@ -2,7 +2,7 @@
 
 import random
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -17,17 +17,19 @@ from ..errors import HewalError
 from ..text.languages import find_language
 from .attributes import Attributes
 from .augmentation import with_bylines, with_names
-from .calibration import fit_calibration
+from .calibration import UNCALIBRATED, fit_calibration
 from .clusters import NO_CLUSTERS, Clusters, part_name
 from .corpus import Corpus
 from .crf import Crf
-from .examples import Example, Span
+from .crf_tagger import CrfTagger
+from .examples import BLOCK, Example, Span
 from .features import PROPERTIES, REACH, Features, keys_of_numbers
 from .folders import shipped_folder
 from .recipes import Recipe, find_recipe
 from .tagger import Tagger
+from .tags import in_order
 
-_BLOCK, _ONE_IN = 40, 5  # calibration tests on one block of neighbouring sentences in five
+_ONE_IN = 5  # calibration tests on one block of neighbouring sentences in five
 
 
 def train(
@@ -39,39 +41,52 @@ def train(
     progress: bool = False,
     calibrate: bool = True,
     names: Sequence[tuple[str, str]] = (),
+    lessons: Sequence[Example] = (),
     clusters: Clusters | None = None,
-) -> Tagger:
-    """Also teaches it `names`, each with its label. Calibrating confidences takes a second, smaller training."""
+) -> CrfTagger:
+    """Also teaches it `names`, each with its label, and `lessons` that a model labelled.
+
+    Calibrating confidences takes a second, smaller training.
+    """
     language = find_language(language).code
     recipe = find_recipe(recipe, language)
-    if not any(example.spans for example in examples):
-        raise HewalError("The corpus has no labelled name to learn from.")
+    check_learnable(examples)
     clusters = clusters or _clusters_for(recipe, language)
 
     def trained_on(chosen: Sequence[Example], title: str) -> Crf:
         rng = random.Random(seed)
-        chosen = [*chosen, *with_bylines(chosen, recipe.bylines, rng), *with_names(chosen, names, rng)]
+        chosen = [*chosen, *with_bylines(chosen, recipe.bylines, rng), *with_names(chosen, names, rng), *lessons]
         with tempfile.TemporaryDirectory() as folder:
             return fit(Corpus(chosen, language), recipe, clusters, Path(folder), title if progress else None).crf
 
     crf = trained_on(examples, "Training")
-    held = [number // _BLOCK % _ONE_IN == _ONE_IN - 1 for number in range(len(examples))]
-    tests = [example for example, is_held in zip(examples, held, strict=True) if is_held]
-    rest = [example for example, is_held in zip(examples, held, strict=True) if not is_held]
-    if calibrate and tests and any(example.spans for example in rest):
-        crf = replace(crf, calibration=_calibration(Tagger(trained_on(rest, "Calibrating")), tests))
-    return Tagger(crf)
+    if calibrate:
+        crf = replace(crf, calibration=calibration(examples, lambda rest: CrfTagger(trained_on(rest, "Calibrating"))))
+    return CrfTagger(crf)
+
+
+def check_learnable(examples: Sequence[Example]) -> None:
+    if not any(example.spans for example in examples):
+        raise HewalError("The corpus has no labelled name to learn from.")
+
+
+def shipped_clusters(language: str) -> Clusters:
+    return Crf.read(shipped_folder(language)).features.clusters
 
 
 def _clusters_for(recipe: Recipe, language: str) -> Clusters:
     used = {side.partition("@")[0] for template in recipe.templates for side in template.split("|")}
-    if used <= PROPERTIES.keys() and not recipe.vectors:
-        return NO_CLUSTERS
-    return Crf.read(shipped_folder(language)).features.clusters
+    return NO_CLUSTERS if used <= PROPERTIES.keys() and not recipe.vectors else shipped_clusters(language)
 
 
-def _calibration(tagger: Tagger, tests: Sequence[Example]) -> tuple[float, float]:
-    found = tagger.tag_many([example.text for example in tests])
+def calibration(examples: Sequence[Example], trained_on: Callable[[list[Example]], Tagger]) -> tuple[float, float]:
+    """Trains on most of the sentences, and fits a correction to the confidences on the others."""
+    held = [number // BLOCK % _ONE_IN == _ONE_IN - 1 for number in range(len(examples))]
+    tests = [example for example, is_held in zip(examples, held, strict=True) if is_held]
+    rest = [example for example, is_held in zip(examples, held, strict=True) if not is_held]
+    if not tests or not any(example.spans for example in rest):
+        return UNCALIBRATED
+    found = trained_on(rest).tag_many([example.text for example in tests])
     spans = zip(*(found[column].to_pylist() for column in ("row", "start_char", "end_char", "label")), strict=True)
     right = [Span(*span) in tests[row].spans for row, *span in spans]
     return fit_calibration(found["confidence"].to_numpy(), np.array(right))
@@ -92,12 +107,13 @@ def fit(corpus: Corpus, recipe: Recipe, clusters: Clusters, folder: Path, title:
     gold = corpus.tags()
     estimator = _estimate(attributes, [gold[a:b] for a, b in pairwise(corpus.tokens.bounds)], recipe, folder, title)
 
-    tags = sorted(estimator.classes_, key=lambda tag: (tag != "O", tag))
+    tags = in_order(estimator.classes_)
     transitions = np.array([[estimator.transition_features_.get((a, b), 0) for b in tags] for a in tags], np.float32)
     entries = attributes.entries(estimator.state_features_, tags)
     is_bias = (entries.keys == keys_of_numbers("bias", np.zeros(1))) & (entries.positions == REACH)
     entries.weights[is_bias & (entries.tag_numbers == 0)] -= recipe.eagerness
-    crf = Crf(corpus.language, features, tags, transitions, *entries, corpus.common_words(), recipe.carry, recipe.floor)
+    common = {"language": corpus.language, "tags": tags, "transitions": transitions, "carry": recipe.carry}
+    crf = Crf(features, *entries, **common, common_words=corpus.common_words(), floor=recipe.floor)
     return Fitted(crf, estimator, attributes)
 
 

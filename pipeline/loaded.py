@@ -28,7 +28,7 @@ def tagger(language: str, tools: Tools) -> Tagger:
 
 def name_search(store: Store, language: str, tools: Tools) -> NameSearch:
     """Its revision is newer than that of `tools` if someone has made a decision since the job started."""
-    common_words = tagger(language, tools).crf.common_words
+    common_words = tagger(language, tools).model.common_words
     with _lock:
         if language not in _searches or _searches[language][0] != tools:
             names = _read_names(tools.names) if tools.names else search_names(store, language)

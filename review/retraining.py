@@ -1,8 +1,6 @@
 """Trains a model on the base corpus and on people's work, and promotes it if the held-out sample allows."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from ..models import load, training
@@ -11,6 +9,7 @@ from ..models.recipes import Recipe
 from ..warehouse import models
 from ..warehouse.gazetteer.accepted import accepted_names
 from ..warehouse.store import Store
+from .adoption import keep
 from .comparison import FEWEST_ARTICLES, FEWEST_NAMES, FEWEST_SENTENCES, Comparison, compare
 from .copies import Seen
 from .publishing import publish
@@ -95,9 +94,7 @@ def retrain(
         return Outcome(new.name, current.name, comparison, True)
     about = {"corpus": len(material.base), "reviewed": len(material.reviewed), "names": len(material.names)}
     about |= {"compared_with": current.name, "comparison": comparison._asdict() if comparison.can_tell else None}
-    with tempfile.TemporaryDirectory() as folder:
-        new.save(folder)
-        models.add_version(store, language, new.name, Path(folder), about)
+    keep(store, new, about)
     if promote is None:
         promote = comparison.can_tell and comparison.difference >= 0
     if promote:

@@ -11,7 +11,6 @@ from word_vectors import learn_vectors
 
 from hewal.models.conll import as_printed, read_corpus
 from hewal.models.folders import shipped_folder
-from hewal.models.recipes import SHIPPED
 from hewal.models.training import train
 from hewal.text.languages import find_language
 
@@ -33,8 +32,7 @@ def make_model(data: Path, language: str) -> None:
     examples = list(map(as_printed, read_corpus(data / CORPORA[language], find_language(language).labels)))
     print(f"Learning word vectors for {language}.", file=sys.stderr)
     vectors = learn_vectors(list(unlabelled(data, language)), language, SEED)
-    with_vectors = bool(SHIPPED[language].vectors)
-    clusters = make_clusters(vectors, data / "names", language, with_vectors=with_vectors, seed=SEED)
+    clusters = make_clusters(vectors, data / "names", language, SEED)
     tagger = train(examples, language, seed=SEED, progress=True, clusters=clusters)
     tagger.save(shipped_folder(language))
     print(f"Saved {tagger.name}.", file=sys.stderr)

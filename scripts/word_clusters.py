@@ -11,7 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize as unit
 from word_vectors import Vectors, cut
 
-from hewal.models.clusters import NO_CLUSTERS, Clusters
+from hewal.models.clusters import Clusters
 from hewal.text.words import Words
 
 SIZES = (32, 128, 512, 2048)
@@ -19,10 +19,10 @@ _FREQUENT = 40_000  # the words whose vectors are good enough to place the centr
 _PARTS, _PART_SIZE = 16, 4
 
 
-def make_clusters(learned: Vectors, names: Path, language: str, *, with_vectors: bool, seed: int) -> Clusters:
+def make_clusters(learned: Vectors, names: Path, language: str, seed: int) -> Clusters:
     numbers = {f"cluster{size}": _by_angle(learned.vectors, size, seed) for size in SIZES}
     numbers["listed"] = _roles(learned.words, names, language)
-    codes, centres = _quantised(learned.vectors, seed) if with_vectors else (NO_CLUSTERS.codes, NO_CLUSTERS.centres)
+    codes, centres = _quantised(learned.vectors, seed)
     hashes = Words.of("".join(f"{word} " for word in learned.words)).hashes
     return Clusters(hashes, tuple(numbers), np.array(list(numbers.values()), np.uint16), codes, centres)
 

@@ -31,6 +31,10 @@ class Words:
     def __len__(self) -> int:
         return len(self.ends)
 
+    def strings(self) -> list[str]:
+        text = self.codes.tobytes().decode("utf-32-le")
+        return [text[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+
     def hash(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """A hash of each slice of `codes`, such that hash(ab) is hash(a) * BASE ** len(b) + hash(b)."""
         return _hash(self.codes, starts, ends)

@@ -1,7 +1,7 @@
 """Adding, mending and removing articles. They live in numbered segments; only the newest is topped up."""
 
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -122,6 +122,13 @@ def read_segment(store: Store, segment: int) -> tuple[pa.Table, str]:
     """A segment's articles and its generation."""
     with parquet.opened(store.articles_path(segment)) as file:
         return file.read(use_threads=False).cast(ARTICLES), parquet.note(file)["generation"]
+
+
+def texts_in(store: Store, language: str) -> Iterator[str]:
+    """The text of each article in a language, from the newest segment back."""
+    for segment in reversed(store.segments()):
+        table = read_segment(store, segment)[0]
+        yield from table["text"].filter(pc.equal(table["language"], language)).to_pylist()
 
 
 def _fitting(table: pa.Table) -> int:

@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from ...errors import HewalError
-from ..modelling import TakesManyPaths, read_and_report
+from ..modelling.corpora import read_and_report
+from ..modelling.options import TakesMany
 from ..options import format_option, language_option, store_option
 from ..terminal import say
 from .options import languages, open_store
 
 
-@click.command(cls=TakesManyPaths)
+@click.command(cls=TakesMany)
 @language_option("ckb (Sorani) or fa (Farsi).  [default: the corpus's, else each with reviewed work]")
 @click.option(
     "--corpus",

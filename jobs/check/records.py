@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...crawler.catalogue import all_sources, sources_file
 from ...errors import HewalError
-from ...models.crf import Crf
-from ...models.folders import FILE_NAME, shipped_folder
+from ...models.folders import FILE_NAMES, model_file, shipped_folder
+from ...models.opening import read_model
 from ...text.languages import LANGUAGES
 from ...warehouse import decisions, parquet
 from ...warehouse.entities import refresh as entities
@@ -61,11 +61,11 @@ def inspect_models(store: Store) -> list[Damage]:
         home = models_folder(store) / language
         if problem := _refusal(partial(versions, store, language)):
             found.append(Damage(home, problem, "`hewal models list` names the record to restore or delete"))
-        kept = {path.parent for path in home.glob(f"*/{FILE_NAME}")}
+        kept = {path.parent for name in FILE_NAMES for path in home.glob(f"*/{name}")}
         for folder in [shipped_folder(language), *sorted(kept | {current} if current else kept)]:
-            if not (problem := _refusal(partial(Crf.read, folder))):
+            if not (problem := _refusal(partial(read_model, folder))):
                 continue
-            path = folder / FILE_NAME
+            path = model_file(folder)
             problem = problem if path.exists() else "is missing"
             if folder == shipped_folder(language):
                 found.append(Damage(path, problem, "install Hewal again"))

@@ -91,7 +91,7 @@ def confusion_table(trials: Sequence[Trial]) -> list[Row]:
 
 
 def _outcomes(trials: Sequence[Trial]) -> Iterator[tuple[str, Outcome]]:
-    for language, answers, seen in trials:
+    for language, answers, seen, *_ in trials:
         found = [outcome for answer in answers for outcome in outcomes(answer)]
         keys = entity_keys([outcome.surface(outcome.span) or "" for outcome in found], language)
         for key, outcome in zip(keys, found, strict=True):

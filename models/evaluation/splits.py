@@ -3,13 +3,16 @@
 import random
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ...errors import HewalError
 from ..conll import Sentence
+from ..examples import BLOCK
 
-# About three news articles.
-BLOCK = 40
+
+class InDocument(Protocol):
+    @property
+    def document(self) -> str | None: ...
 
 
 class Split(NamedTuple):
@@ -41,7 +44,7 @@ def holdout(sentences: Sequence[Sentence], share: float, split: str = "blocks", 
     return _divide(sentences, test)
 
 
-def documents(sentences: Sequence[Sentence]) -> list[range]:
+def documents(sentences: Sequence[InDocument]) -> list[range]:
     """The positions of each run of sentences with the same `document`."""
     runs, start = [], 0
     for _, run in groupby(sentence.document for sentence in sentences):
@@ -49,21 +52,26 @@ def documents(sentences: Sequence[Sentence]) -> list[range]:
     return runs
 
 
+def units(sentences: Sequence[InDocument]) -> list[range]:
+    """The articles, and blocks of the sentences that are in none."""
+    runs = documents(sentences)
+    return [unit for run in runs for unit in ([run] if sentences[run[0]].document else _blocks(run, BLOCK))]
+
+
 def _shuffled_units(sentences: Sequence[Sentence], split: str, seed: int, at_least: int) -> list[range]:
     if len(sentences) < at_least:
         raise HewalError(f"The corpus has {len(sentences)} sentence(s), too few to divide into {at_least} parts.")
     everything = range(len(sentences))
     if split == "sentences":
-        units = _blocks(everything, 1)
+        found = _blocks(everything, 1)
     elif split == "blocks":
-        runs = documents(sentences)
-        units = [unit for run in runs for unit in ([run] if sentences[run[0]].document else _blocks(run, BLOCK))]
-        if len(units) < at_least:
-            units = _blocks(everything, min(BLOCK, len(sentences) // at_least))
+        found = units(sentences)
+        if len(found) < at_least:
+            found = _blocks(everything, min(BLOCK, len(sentences) // at_least))
     else:
         raise HewalError(f"There is no split called {split!r}: use blocks or sentences.")
-    random.Random(seed).shuffle(units)
-    return units
+    random.Random(seed).shuffle(found)
+    return found
 
 
 def _blocks(run: range, size: int) -> list[range]:

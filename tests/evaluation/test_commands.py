@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from hewal.cli import modelling
+from hewal.cli.modelling import evaluating
 from hewal.errors import HewalError
 from hewal.models.evaluation import reports
 from tests.conftest import hewal
@@ -18,7 +18,7 @@ def corpus(tmp_path):
 
 def evaluate(*arguments):
     arguments = ["--language", "ckb", *map(str, arguments)]
-    return CliRunner().invoke(modelling.evaluate, arguments, catch_exceptions=False)
+    return CliRunner().invoke(evaluating.evaluate, arguments, catch_exceptions=False)
 
 
 def rows(*arguments):
@@ -38,7 +38,7 @@ def test_a_trained_model_is_saved_and_measured(tmp_path, corpus):
     assert rows("--corpus", test, "--model", tmp_path / "model", "--label", "pers")[-2]["phrase_f1"] == 1
     every = [f"--report={name}" for name in reports.REPORTS]
     printed = evaluate("--corpus", test, "--model", tmp_path / "model", "--train", corpus, *every).stdout
-    assert all(word in printed for word in (*modelling.REPORTS, "unseen", "min_confidence"))
+    assert all(word in printed for word in (*evaluating.REPORTS, "unseen", "min_confidence"))
 
 
 def test_folds_in_parallel_give_what_one_worker_gives(corpus):
@@ -66,6 +66,9 @@ def test_nothing_is_learned_from_the_test_side(tmp_path, protocol):
         ("--recipe paper", "say what to train"),
         ("--system baseline", "say what to train"),
         ("--folds 2 --system baseline --recipe paper", "only to --system crf"),
+        ("--folds 2 --system svm --epochs 3", "only to --system bilstm and"),
+        ("--folds 2 --system svm --teacher bilstm", "only to --system crf"),
+        ("--folds 2 --news somewhere", "needs --teacher"),
         ("--report scores --report errors --format csv", "one table"),
     ],
 )
@@ -76,7 +79,8 @@ def test_options_that_would_be_ignored_are_refused(corpus, options, message):
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [("--folds 2 --system oracle", "crf or baseline"), ("--label MONEY", "no label 'MONEY'")]
+    ("options", "message"),
+    [("--folds 2 --system oracle", "use one of crf, svm"), ("--label MONEY", "no label 'MONEY'")],
 )
 def test_unknown_names(corpus, options, message):
     with pytest.raises(HewalError, match=message):

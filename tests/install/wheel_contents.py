@@ -16,6 +16,6 @@ tracked = {Path("hewal", name) for name in listing.stdout.split("\0") if name}
 assert tracked and tracked <= installed, f"The wheel lacks {sorted(map(str, tracked - installed))}"
 
 for path in sorted(tracked):
-    if path.suffix == ".py" and path.stem != "__main__":
+    if path.suffix == ".py" and path.stem != "__main__" and "neural" not in path.parts:  # an extra
         module = importlib.import_module(".".join(path.with_suffix("").parts).removesuffix(".__init__"))
         assert not Path(module.__file__).is_relative_to(checkout), module

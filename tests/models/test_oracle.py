@@ -9,9 +9,9 @@ import pytest
 
 from hewal.models.conll import as_printed, read_corpus
 from hewal.models.corpus import Corpus
+from hewal.models.crf_tagger import CrfTagger
 from hewal.models.examples import Example
 from hewal.models.recipes import PAPER, SHIPPED
-from hewal.models.tagger import Tagger
 from hewal.models.tags import phrases
 from hewal.models.training import fit
 
@@ -26,7 +26,7 @@ RECIPES = {
 
 
 def assert_agree(fitted, corpus):
-    tagger, sequences = Tagger(fitted.crf), list(fitted.attributes.by_sentence())
+    tagger, sequences = CrfTagger(fitted.crf), list(fitted.attributes.by_sentence())
     ours, tags = tagger.explain(corpus.tokens, corpus.words), fitted.crf.tags
     assert [tags[tag] for tag in ours.tags] == [tag for each in fitted.estimator.predict(sequences) for tag in each]
     theirs = [[token[tag] for tag in tags] for each in fitted.estimator.predict_marginals(sequences) for token in each]
@@ -63,7 +63,7 @@ def test_confidence_is_the_probability_of_exactly_that_span(taggers, tmp_path):
     short = [Example(each.text, tuple(span for span in each.spans if span.label == "PER")) for each in noisy(400, 2)]
     corpus = Corpus(short, "ckb")
     fitted = fit(corpus, RECIPES["paper"], taggers["ckb"].crf.features.clusters, tmp_path)
-    found, oracle, checked = Tagger(fitted.crf).find(corpus.tokens, corpus.words), fitted.estimator.tagger_, 0
+    found, oracle, checked = CrfTagger(fitted.crf).find(corpus.tokens, corpus.words), fitted.estimator.tagger_, 0
     sequences, bounds = list(fitted.attributes.by_sentence()), corpus.tokens.bounds
     for (number, start, end, _), confidence in zip(found.names, found.confidence, strict=True):
         if len(sequences[number]) <= 5:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hewal.models.conll import as_printed
-from hewal.models.tagger import Tagger
+from hewal.models.crf_tagger import CrfTagger
 from hewal.models.training import train
 from tests.conftest import hewal
 from tests.evaluation.corpora import sentence, visits
@@ -67,7 +67,7 @@ def test_threads_share_a_tagger(taggers):
 def test_a_name_is_carried_through_its_own_text_only():
     corpus = [*visits(60), *(sentence(f"باسی {word} کرا .") for word in ("نان", "ئاو", "کار"))]  # bread was discussed
     plain = train(list(map(as_printed, corpus)), "ckb", "paper")
-    carrying = Tagger(replace(plain.crf, carry=8.0))
+    carrying = CrfTagger(replace(plain.crf, carry=8.0))
     arrival, mention = "ئازاد ڕەشید گەیشتە شاری دهۆک.", "باسی ڕەشید کرا."
     assert [each.surface for each in plain.tag(f"{mention} {arrival}")] == ["ئازاد ڕەشید", "دهۆک"]
     assert [each.surface for each in carrying.tag(f"{mention} {arrival}")] == ["ڕەشید", "ئازاد ڕەشید", "دهۆک"]

@@ -1,0 +1,83 @@
+"""The options that say how systems are tested, which `evaluate` and `compare` share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..terminal import say
+from .corpora import read_and_report
+from .options import PATH, together
+
+if TYPE_CHECKING:
+    from ...models.evaluation.splits import Split
+
+test_options = together(
+    click.option("--folds", type=click.IntRange(2, 100), metavar="K", help="Cross-validate: train and test K times."),
+    click.option(
+        "--holdout",
+        type=click.FloatRange(0, 1, min_open=True, max_open=True),
+        metavar="SHARE",
+        help="Test on this share of the corpus, such as 0.2, after training on the rest.",
+    ),
+    click.option(
+        "--train",
+        "train_paths",
+        multiple=True,
+        type=PATH,
+        metavar="PATH…",
+        help="Train on these files or folders, and test on the corpus.",
+    ),
+    click.option(
+        "--split",
+        type=click.Choice(["blocks", "sentences"], case_sensitive=False),
+        help="Keep articles and neighbouring sentences together, or shuffle sentences as papers do.  [default: blocks]",
+    ),
+    click.option("--raw", is_flag=True, help="Tag text as a newspaper prints it, and score exact characters."),
+    click.option("--label", "labels", multiple=True, metavar="X", help="Score only this label. Can be repeated."),
+)
+
+
+def check_one_way(folds: int | None, holdout: float | None, trained: object, split: str | None, others: str) -> None:
+    if sum(map(bool, (folds, holdout, trained))) > 1:
+        raise click.UsageError(f"Use only one of --folds, --holdout and {others}.")
+    if split and not (folds or holdout):
+        raise click.UsageError("--split needs --folds or --holdout.")
+
+
+def check_printable(reports: tuple[str, ...], output_format: str) -> None:
+    if len(reports) > 1 and output_format != "table":
+        raise click.UsageError(f"--format {output_format} holds one table: ask for one --report.")
+
+
+def print_tables(tables: dict[str, list[dict]], output_format: str) -> None:
+    from ...models.evaluation.reports import rounded
+    from ..output import print_records
+
+    for name, rows in tables.items():
+        if len(tables) > 1:
+            click.echo(f"\n{name}")
+        print_records(rounded(rows) if output_format == "table" else rows, output_format)
+
+
+def read_splits(
+    language: str,
+    corpus: tuple[Path, ...],
+    train_paths: tuple[Path, ...],
+    folds: int | None,
+    holdout: float | None,
+    split: str | None,
+    seed: int,
+) -> list["Split"]:
+    from ...models.evaluation import splits
+
+    sentences = read_and_report(corpus, language)
+    if folds:
+        parts = splits.folds(sentences, folds, split or "blocks", seed)
+    elif holdout:
+        parts = [splits.holdout(sentences, holdout, split or "blocks", seed)]
+    else:
+        parts = [splits.Split(read_and_report(train_paths, language) if train_paths else [], sentences)]
+    if repeats := sum(part.repeats for part in parts):
+        say(f"{repeats:,} of the {sum(len(part.test) for part in parts):,} test sentences also occur in training.")
+    return parts
