@@ -36,5 +36,5 @@ bench: install
 
 # One thread and a fixed hash seed make the weights the same each time.
 models: install
-	$(BIN)/python -m pip install --quiet --editable ".[models]"
+	$(BIN)/python -m pip install --quiet --editable ".[models,neural]"
 	PYTHONHASHSEED=0 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python scripts/make_models.py $(DATA) $(LANGUAGES)

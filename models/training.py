@@ -22,7 +22,7 @@ from .clusters import NO_CLUSTERS, Clusters, part_name
 from .corpus import Corpus
 from .crf import Crf
 from .crf_tagger import CrfTagger
-from .examples import BLOCK, Example, Span
+from .examples import BLOCK, Example, Span, words_in
 from .features import PROPERTIES, REACH, Features, keys_of_numbers
 from .folders import shipped_folder
 from .recipes import Recipe, find_recipe
@@ -30,6 +30,7 @@ from .tagger import Tagger
 from .tags import in_order
 
 _ONE_IN = 5  # calibration tests on one block of neighbouring sentences in five
+_LESSON_COST = 2.0  # lessons are dense in rare names: a word of them brings twice the features of a corpus's
 
 
 def train(
@@ -51,6 +52,8 @@ def train(
     language = find_language(language).code
     recipe = find_recipe(recipe, language)
     check_learnable(examples)
+    if lessons:  # so that the model stays as small, and so as quick
+        recipe = replace(recipe, c1=recipe.c1 * (1 + _LESSON_COST * words_in(lessons) / words_in(examples)))
     clusters = clusters or _clusters_for(recipe, language)
 
     def trained_on(chosen: Sequence[Example], title: str) -> Crf:
@@ -86,7 +89,11 @@ def calibration(examples: Sequence[Example], trained_on: Callable[[list[Example]
     rest = [example for example, is_held in zip(examples, held, strict=True) if not is_held]
     if not tests or not any(example.spans for example in rest):
         return UNCALIBRATED
-    found = trained_on(rest).tag_many([example.text for example in tests])
+    return calibration_on(tests, trained_on(rest))
+
+
+def calibration_on(tests: Sequence[Example], tagger: Tagger) -> tuple[float, float]:
+    found = tagger.tag_many([example.text for example in tests])
     spans = zip(*(found[column].to_pylist() for column in ("row", "start_char", "end_char", "label")), strict=True)
     right = [Span(*span) in tests[row].spans for row, *span in spans]
     return fit_calibration(found["confidence"].to_numpy(), np.array(right))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...errors import HewalError
 from .. import teaching, training
 from ..crf import Crf
-from ..examples import Example
+from ..examples import Example, words_in
 from ..opening import tagger_of
 from .jobs import Job
 from .settings import Training
@@ -20,7 +20,7 @@ def train(examples: Sequence[Example], how: Training, job: Job) -> Crf:
     lessons = []
     if how.teacher:
         untaught = tagger_of(job.part(how._replace(teacher=None, unlabelled=(), calibrate=False)))
-        sentences = teaching.doubtful(untaught, how.unlabelled, sum(len(each.text.split()) for each in examples))
+        sentences = teaching.doubtful(untaught, how.unlabelled, words_in(examples))
         lessons = teaching.labelled(tagger_of(job.part(how.teacher)), sentences, job.progress)
     options = {"seed": how.seed, "progress": job.progress, "calibrate": how.calibrate, "lessons": lessons}
     return training.train(examples, how.language, how.recipe or "shipped", **options).crf

@@ -1,4 +1,4 @@
-"""Several systems as one CRF, whose scores and transitions are the means of theirs."""
+"""Several systems as one CRF, whose scores and transitions are the weighted means of theirs."""
 
 from collections.abc import Sequence
 
@@ -17,16 +17,15 @@ from .trained import BARRED, Scorer, Trained, barred
 
 
 def train(_examples: Sequence[Example], how: Training, job: Job) -> Trained:
-    return joined([job.part(member) for member in how.members])
-
-
-def joined(members: Sequence[Crf | Trained]) -> Trained:
-    language = members[0].language
+    members, language = [job.part(member) for member, _ in how.members], how.language
+    weights = [weight for _, weight in how.members]
     tags = [tag for tag in members[0].tags if all(tag in member.tags for member in members)]
-    transitions = np.mean([_only(tags, member, _only(tags, member, member.transitions).T).T for member in members], 0)
+    transitions = _mean(
+        [_only(tags, member, _only(tags, member, member.transitions).T).T for member in members], weights
+    )
     return Trained(
         "ensemble",
-        {"members": ["crf" if isinstance(member, Crf) else "trained" for member in members]},
+        {"members": ["crf" if isinstance(member, Crf) else "trained" for member in members], "weights": weights},
         {f"{number}/{name}": each for number, member in enumerate(members) for name, each in member.arrays.items()},
         language=language,
         tags=tags,
@@ -44,9 +43,14 @@ def scorer(model: Trained) -> Scorer:
         taggers.append(tagger_of((Crf if kind == "crf" else Trained).of(model.language, arrays)))
 
     def score(tokens: Tokens, words: Words) -> np.ndarray:
-        return np.mean([_only(model.tags, each.model, each.scores(tokens, words)) for each in taggers], axis=0)
+        scores = [_only(model.tags, each.model, each.scores(tokens, words)) for each in taggers]
+        return _mean(scores, model.settings["weights"])
 
     return score
+
+
+def _mean(matrices: Sequence[np.ndarray], weights: Sequence[float]) -> np.ndarray:
+    return np.tensordot(np.array(weights, np.float32) / sum(weights), matrices, axes=1)
 
 
 def _only(tags: list[str], member: Model, matrix: np.ndarray) -> np.ndarray:

@@ -120,6 +120,14 @@ def test_an_ensemble_reuses_its_members_and_counts_their_time(job, monkeypatch):
         assert whole.seconds >= sum(member.seconds for member in members) - 0.01 > 0
 
 
+def test_an_ensembles_scores_are_its_members_weighted_mean(job):
+    tokens = tokenise([UNSEEN[0].text], "ckb")
+    systems = "bilstm", "crf", "bilstm:weight=3+crf"
+    one, other, both = (tagger_of(job(each).run()).scores(tokens, normalise(tokens)) for each in systems)
+    mean = (3 * one + other) / 4
+    assert (both - both[:, :1])[1:] == pytest.approx((mean - mean[:, :1])[1:], abs=1e-3)
+
+
 def test_a_model_needs_its_encoder_no_longer(job, encoder, tmp_path):
     copy = shutil.copytree(encoder, tmp_path / "encoder")
     model = job("transformer-crf", encoder=copy, layers=1).run()

@@ -88,7 +88,7 @@ def test_morphemes(language, expected):
         ("crf:recipe=Shipped", "crf"),
         ("bilstm", "bilstm:epochs=2"),
         ("morphobert: Layers=3, epochs=0.5,", "morphobert:layers=3,epochs=0.5"),
-        ("ensemble", "crf+char-bilstm-crf:epochs=2+transformer-crf:epochs=2"),
+        ("ensemble", "crf+char-bilstm-crf:epochs=2+transformer-crf:epochs=2,weight=12"),
         ("svm+svm+svm", "svm+svm:seed=1+svm:seed=2"),
     ],
 )
