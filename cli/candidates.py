@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .filters import filter_options, output_options, take_filters
+from .filters import output_options, take_filters, ungrouped_filter_options
 
 _ONLY_IN_FILES = ("stories", "sources", "confidence", "agreement", "last_seen")
 
@@ -13,7 +13,7 @@ _ONLY_IN_FILES = ("stories", "sources", "confidence", "agreement", "last_seen")
 @click.command()
 @click.option("--limit", "-n", type=click.IntRange(min=1), default=50, show_default=True, help="How many names.")
 @click.option("--examples", type=click.IntRange(0, 20), default=2, show_default=True, help="Sentences for each name.")
-@filter_options
+@ungrouped_filter_options
 @output_options
 def candidates(
     limit: int, examples: int, store: Path | None, output_format: str, out: Path | None, **options: Any

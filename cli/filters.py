@@ -1,14 +1,12 @@
 """The options that every question takes."""
 
-import functools
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .options import language_option, store_option
+from .options import language_option, stacked, store_option
 
 GROUPINGS = ("language", "source", "collection")
 
@@ -19,10 +17,6 @@ def _day(_context: click.Context, option: click.Parameter, typed: str | None) ->
     from ..warehouse.filters import read_day
 
     return read_day(typed, last=option.name == "until")
-
-
-def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda command: functools.reduce(lambda wrapped, option: option(wrapped), reversed(options), command)
 
 
 output_options = stacked(
@@ -41,7 +35,7 @@ output_options = stacked(
     ),
 )
 
-filter_options = stacked(
+ungrouped_filter_options = stacked(
     click.option(
         "--since", metavar="DATE", callback=_day, help="The first day: 2026-06-01, 1405/03/11, 2026-06 or 30d."
     ),
@@ -54,9 +48,12 @@ filter_options = stacked(
     click.option("--min-confidence", metavar="P", type=float, help="Only mentions at least this sure, from 0 to 1."),
     click.option("--with", "with_name", metavar="NAME", help="Only articles that also mention this entity."),
     click.option("--with-text", metavar="PHRASE", help="Only articles that also hold this phrase."),
-    click.option("--by", type=click.Choice(GROUPINGS, case_sensitive=False), help="Compare groups."),
     click.option("--stories", is_flag=True, help="Count each story once, however often it was copied."),
     store_option,
+)
+filter_options = stacked(
+    ungrouped_filter_options,
+    click.option("--by", type=click.Choice(GROUPINGS, case_sensitive=False), help="Compare groups."),
 )
 
 
@@ -66,4 +63,4 @@ def take_filters(options: dict[str, Any]) -> Any:
 
     from ..warehouse.filters import Filters
 
-    return Filters(**{field.name: options.pop(field.name) for field in fields(Filters)})
+    return Filters(**{field.name: options.pop(field.name) for field in fields(Filters) if field.name in options})

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -43,3 +44,7 @@ def language_option(help: str = "ckb (Sorani) or fa (Farsi).", *, required: bool
         return find_language(name).code if name else None
 
     return click.option("--language", metavar="L", required=required, callback=to_code, help=help)
+
+
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda command: functools.reduce(lambda wrapped, option: option(wrapped), reversed(options), command)

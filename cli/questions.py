@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from .filters import filter_options, output_options, stacked, take_filters
-from .options import format_option, store_option
+from .filters import filter_options, output_options, take_filters
+from .options import format_option, stacked, store_option
 from .terminal import say
 
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]

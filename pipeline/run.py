@@ -26,11 +26,14 @@ class Summary:
     postponed: int = 0  # segments left for a later call by `catch_up`
 
     def __str__(self) -> str:
+        def some(count: int, noun: str = "earlier article") -> str:
+            return f"{count:,} {noun}{'s' * (count != 1)}"
+
         sentences = {
-            f"Tagged {self.articles:,} articles: {self.mentions:,} mentions.": self.articles,
-            f"The model has changed: brought {self.retagged:,} earlier articles up to date.": self.retagged,
-            f"The gazetteer has changed: searched {self.searched:,} earlier articles for its names.": self.searched,
-            f"{self.postponed:,} segments of earlier articles are still to be brought up to date.": self.postponed,
+            f"Tagged {some(self.articles, 'article')}: {some(self.mentions, 'mention')}.": self.articles,
+            f"The model has changed: brought {some(self.retagged)} up to date.": self.retagged,
+            f"The gazetteer has changed: searched {some(self.searched)} for its names.": self.searched,
+            f"Still to be brought up to date: {some(self.postponed, 'segment')} of earlier articles.": self.postponed,
         }
         return " ".join(sentence for sentence, count in sentences.items() if count) or "Nothing to tag."
 

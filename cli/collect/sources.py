@@ -37,7 +37,7 @@ def add(outer_store: Path | None, file: Path, store: Path | None) -> None:
     from ...crawler.catalogue import add_sources
     from ...warehouse.store import Store
 
-    say(f"Added {', '.join(add_sources(Store.open(store or outer_store, create=True), file))}.")
+    say(f"Saved {', '.join(add_sources(Store.open(store or outer_store, create=True), file))}.")
 
 
 def _switch(name: str, help: str) -> None:

@@ -1,10 +1,12 @@
 """The options that say what to train, and on what."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
+
+from ..options import stacked
 
 if TYPE_CHECKING:
     from ...models.systems.settings import Training
@@ -29,19 +31,10 @@ class TakesMany(click.Command):
         return super().parse_args(ctx, spread)
 
 
-def together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    def add(command: Any) -> Any:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
-
-
 corpus_option = click.option(
     "--corpus", multiple=True, required=True, type=PATH, metavar="PATH…", help="Labelled CoNLL files or folders."
 )
-setting_options = together(
+setting_options = stacked(
     click.option(
         "--recipe",
         type=click.Choice(["shipped", "paper"], case_sensitive=False),

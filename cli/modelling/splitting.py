@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..options import stacked
 from ..terminal import say
 from .corpora import read_and_report
-from .options import PATH, together
+from .options import PATH
 
 if TYPE_CHECKING:
     from ...models.evaluation.splits import Split
 
-test_options = together(
+test_options = stacked(
     click.option("--folds", type=click.IntRange(2, 100), metavar="K", help="Cross-validate: train and test K times."),
     click.option(
         "--holdout",

@@ -126,6 +126,7 @@ def test_names_link_across_languages_and_get_english_names(store):
 
 def test_a_renamed_entity_keeps_its_id_and_answers_to_both_names(store):
     ids = counts(store, "entity_id")
+    assert actions.rename(store, "هەولێر", "Hawler City", "ckb", english=True).mentions == 1
     assert actions.rename(store, "هەولێر", "هەولێری پایتەخت", "ckb").mentions == 1
     assert counts(store, "entity_id") == ids
     with Warehouse(store) as warehouse:

@@ -1,6 +1,8 @@
 """Run by `.ci/install` where only the wheel is installed: every module must import, and no data file be missing."""
 
+import ast
 import importlib
+import importlib.util
 import subprocess
 import sys
 from importlib.metadata import files
@@ -19,3 +21,9 @@ for path in sorted(tracked):
     if path.suffix == ".py" and path.stem != "__main__" and "neural" not in path.parts:  # an extra
         module = importlib.import_module(".".join(path.with_suffix("").parts).removesuffix(".__init__"))
         assert not Path(module.__file__).is_relative_to(checkout), module
+        # Commands import their libraries late, so a missing one would show only when that command runs.
+        for node in ast.walk(ast.parse((checkout / path.relative_to("hewal")).read_bytes())):
+            names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
+            for name in {name.partition(".")[0] for name in names} - {"distributed"}:  # the `dask` extra
+                assert importlib.util.find_spec(name), f"{path} needs {name}"

@@ -20,7 +20,7 @@ class Change(NamedTuple):
 class _Key(NamedTuple):
     mentions: int
     entity: int
-    name: str
+    name: str  # with its English one
     status: object
 
 
@@ -48,7 +48,8 @@ def _changed_mentions(before: Warehouse, after: Warehouse, vouching: bool) -> in
             if ids is None
             else f"key_id IN (SELECT unnest([{', '.join(map(str, ids))}]::BIGINT[]))"
         )
-        query = f"SELECT key_id, mentions, entity, name, {status} FROM resolved_keys WHERE mentions > 0 AND {which}"
+        columns = f"key_id, mentions, entity, concat(name, '|', english), {status}"
+        query = f"SELECT {columns} FROM resolved_keys WHERE mentions > 0 AND {which}"
         return {key_id: _Key(*rest) for key_id, *rest in (row.values() for row in warehouse.rows(query))}
 
     old, new = keys(before), keys(after)
