@@ -12,6 +12,7 @@ from ..warehouse.store import Store
 from .adoption import keep
 from .comparison import FEWEST_ARTICLES, FEWEST_NAMES, FEWEST_SENTENCES, Comparison, compare
 from .copies import Seen
+from .lessons import lessons
 from .publishing import publish
 from .records import Sentence, Spans
 from .verdicts import DISPUTED, verdicts
@@ -21,6 +22,7 @@ class Material(NamedTuple):
     base: list[Example]
     reviewed: list[Example]
     names: list[tuple[str, str]]
+    lessons: list[Example]
     sample: list[tuple[Sentence, Spans]]
     disputed: int
 
@@ -29,7 +31,7 @@ class Material(NamedTuple):
             f"Training on {len(self.base):,} corpus sentences, {len(self.reviewed):,} reviewed sentences and "
             f"{len(self.names):,} accepted names. Left out: {len(self.sample):,} in the held-out sample, "
             f"{self.disputed:,} in dispute."
-        )
+        ) + f" The shipped model labelled {len(self.lessons):,} more from the store." * bool(self.lessons)
 
 
 class Outcome(NamedTuple):
@@ -72,7 +74,9 @@ def gather(store: Store, language: str, base: Sequence[Example]) -> Material:
         return [each for each, is_copy in zip(examples, copies, strict=True) if not is_copy]
 
     disputed = sum(each.status == DISPUTED for each in found)
-    return Material(apart(base), sorted(apart(reviewed)), accepted_names(store, language), sample, disputed)
+    base, reviewed, names = apart(base), sorted(apart(reviewed)), accepted_names(store, language)
+    taught = lessons(store, language, base + reviewed, [name for name, _ in names], seen)
+    return Material(base, reviewed, names, taught, sample, disputed)
 
 
 def retrain(
@@ -88,7 +92,8 @@ def retrain(
     publish(store)
     previous = models.current_name(store, language)
     current = load(language, models.current_model(store, language))
-    new = training.train(material.base + material.reviewed, language, recipe, progress=progress, names=material.names)
+    added = {"names": material.names, "lessons": material.lessons}
+    new = training.train(material.base + material.reviewed, language, recipe, progress=progress, **added)
     comparison = compare(current, new, material.sample)
     if new.name == current.name:
         return Outcome(new.name, current.name, comparison, True)

@@ -7,7 +7,7 @@ import pytest
 from hewal.errors import HewalError
 from hewal.jobs.demo.site import Story, feed, nastooh_page
 from hewal.models import training
-from hewal.models.examples import Example
+from hewal.models.examples import Example, words_in
 from hewal.pipeline.run import tag
 from hewal.review import corrections, queue, retraining
 from hewal.review.records import RANDOM, is_held_out
@@ -43,6 +43,23 @@ def test_nothing_held_out_is_trained_on(news, run, tmp_path):
     assert material.base == examples(5) and material.names == [(NEW_NAME, "ORG")]
     trainable = rows(news, "SELECT text FROM labels WHERE NOT held_out")
     assert len(trainable) == 16 and {(each.text,) for each in material.reviewed} == set(trainable)
+
+
+def test_the_shipped_models_lessons_never_contradict_people(news):
+    def lessons(base):
+        return retraining.gather(news, "fa", base).lessons
+
+    def taught(base):
+        return {text[start:end] for text, spans in lessons(base) for start, end, _ in spans}
+
+    base = examples(150)
+    accepted, relabelled, *others = sorted(taught(base) & NAMES.keys())
+    assert words_in(base) <= words_in(lessons(base)) < words_in(base) + 15
+    held_out = [text for name, text in rows(news, "SELECT article_id, text FROM articles") if is_held_out(name)]
+    assert held_out and not any(each.text in text for each in lessons(base) for text in held_out)
+
+    actions.accept(news, accepted, "fa", "ORG")
+    assert sorted(taught(examples(150, NAMES | {relabelled: "ORG"})) & NAMES.keys()) == others != []
 
 
 def test_only_a_model_that_is_no_worse_is_promoted(news, run, tmp_path):
