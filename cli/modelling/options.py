@@ -40,7 +40,9 @@ setting_options = stacked(
         type=click.Choice(["shipped", "paper"], case_sensitive=False),
         help="The CRF's features: the shipped models', or the Sorani paper's.  [default: shipped]",
     ),
-    click.option("--encoder", metavar="NAME", help="A Hugging Face name or folder.  [default: FacebookAI/xlm-roberta-base]"),
+    click.option(
+        "--encoder", metavar="NAME", help="A Hugging Face name or folder.  [default: FacebookAI/xlm-roberta-base]"
+    ),
     click.option("--layers", type=int, metavar="N", help="Keep only the encoder's first layers.  [default: all]"),
     click.option("--epochs", type=float, metavar="N", help="A network's passes over the corpus.  [default: its own]"),
     click.option(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, cpu_count, delayed, parallel_config
 from tqdm import tqdm
 
 from ...errors import HewalError
@@ -61,8 +61,9 @@ def run_trials(
     # An encoder fills the cores by itself, and several at once would fill the memory.
     if len(splits) == 1 or any("encoder" in SYSTEMS[part.system].settings for part in training.parts()):
         return [_trial(split, training, raw, progress, work) for split in splits]
-    # Processes, because CRFsuite holds the GIL.
-    pool = Parallel(min(workers or cpu_count(), len(splits)), return_as="generator")
+    # Processes, because CRFsuite holds the GIL. With one thread each, the results don't depend on their number.
+    with parallel_config("loky", inner_max_num_threads=1):
+        pool = Parallel(min(workers or cpu_count(), len(splits)), return_as="generator")
     trials = pool(delayed(_trial)(split, training, raw, False, work) for split in splits)
     try:
         return [each for each in tqdm(trials, "Folds", len(splits), unit="fold", disable=not progress) if each]

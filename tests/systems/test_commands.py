@@ -144,6 +144,8 @@ def test_a_cut_file_is_called_damaged(job, tmp_path, keep):
 def test_unusable_encoders(job, tmp_path):
     with pytest.raises(HewalError, match="only 2 layers"):
         job("morphobert:layers=3").run()
+    with pytest.raises(HewalError, match="no folder"):
+        job("transformer-crf", encoder=tmp_path / "missing").run()
     with pytest.raises(HewalError, match="can't be loaded"):
         job("transformer-crf", encoder=tmp_path).run()
 

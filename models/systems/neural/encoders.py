@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import transformers
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from transformers.initialization import no_init_weights
 
 from ....errors import HewalError
 from ...model import Arrays, as_array
@@ -20,6 +22,8 @@ _LONGEST = 254  # subwords in a window: attention costs their square
 
 
 def configuration(name: str, layers: int | None) -> Any:
+    if name.startswith(("/", ".")) and not Path(name).is_dir():
+        raise HewalError(f"There is no folder {name} to take the encoder from.")
     with _loading(name):
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         if config.is_encoder_decoder:
@@ -58,7 +62,8 @@ class Encoder(nn.Module):
     def __init__(self, settings: dict[str, Any], tables: Arrays, pretrained: Any = None) -> None:
         super().__init__()
         config = transformers.AutoConfig.for_model(**settings["encoder"])
-        self.model = pretrained or transformers.AutoModel.from_config(config)
+        with no_init_weights():  # the model's own weights are loaded next
+            self.model = pretrained or transformers.AutoModel.from_config(config)
         # Most of a multilingual encoder is other languages' subwords, which Adam would sweep at each step.
         self.model.get_input_embeddings().requires_grad_(False)
         self._tokeniser = Tokenizer.from_str(tables["tokeniser"].tobytes().decode())

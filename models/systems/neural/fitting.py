@@ -48,7 +48,7 @@ def fit(build: Callable[[], Network], corpus: Corpus, plan: Plan, job: Job) -> T
     bar = tqdm(batches, title, steps, initial=done, unit="step", disable=not job.progress, mininterval=2)
     due, recent = time.monotonic() + _CHECKPOINT_SECONDS, 0.0
     for step, rows in enumerate(bar, done):
-        torch.manual_seed(seed << 32 | step + (seed + 1) * 7919)  # so that a checkpoint needs no generator's state
+        torch.manual_seed(step + (seed + 1) * 7919)  # so that a checkpoint needs no generator's state
         at, mask = positions(rows)
         loss = _loss(network, reading.scores(at, mask), reading.tensor(gold[at]), reading.tensor(mask))
         loss = loss * batches_an_epoch / len(gold)  # every token weighs the same, whatever its batch's size
