@@ -13,7 +13,7 @@ from ..warehouse.store import Store
 
 def keep(store: Store, tagger: Tagger, about: dict[str, Any]) -> None:
     """Saves it as one of the store's versions."""
-    with tempfile.TemporaryDirectory(".tmp", dir=store.staging()) as folder:
+    with tempfile.TemporaryDirectory() as folder:
         tagger.save(folder)
         models.add_version(store, tagger.language, tagger.name, Path(folder), about)
 

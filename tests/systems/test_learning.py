@@ -122,7 +122,7 @@ def test_an_ensemble_reuses_its_members_and_counts_their_time(job, monkeypatch):
 
 def test_an_ensembles_scores_are_its_members_weighted_mean(job):
     tokens = tokenise([UNSEEN[0].text], "ckb")
-    systems = "bilstm", "crf", "bilstm:weight=3+crf"
+    systems = "bilstm", "crf:recipe=paper", "bilstm:weight=3+crf:recipe=paper"
     one, other, both = (tagger_of(job(each).run()).scores(tokens, normalise(tokens)) for each in systems)
     mean = (3 * one + other) / 4
     assert (both - both[:, :1])[1:] == pytest.approx((mean - mean[:, :1])[1:], abs=1e-3)
