@@ -8,7 +8,7 @@ import click
 from ..options import format_option, language_option, workers_option
 from ..terminal import say
 from .options import FOLDER, SYSTEM_NAMES, TakesMany, corpus_option, setting_options, settings_from, work_option
-from .splitting import check_one_way, check_printable, print_tables, read_splits, test_options
+from .splitting import check_printable, print_tables, test_options, testing_from
 
 TABLES = ("overall", "labels", "tags", "folds", "nsurl", "t-tests")
 
@@ -46,14 +46,7 @@ TABLES = ("overall", "labels", "tags", "folds", "nsurl", "t-tests")
 @format_option
 def compare(
     language: str,
-    corpus: tuple[Path, ...],
     systems: tuple[str, ...],
-    folds: int | None,
-    holdout: float | None,
-    train_paths: tuple[Path, ...],
-    split: str | None,
-    raw: bool,
-    labels: tuple[str, ...],
     out: Path,
     work: Path | None,
     reports: tuple[str, ...],
@@ -70,8 +63,10 @@ def compare(
       hewal compare --language ckb --corpus hewal-store/corpora/agackner --system crf crf:recipe=paper svm
       hewal compare --language fa --corpus mine.txt --holdout 0.2 --system crf transformer-crf:epochs=1
     """
-    settings, folds = settings_from(options), folds or (None if holdout or train_paths else 10)
-    check_one_way(folds, holdout, train_paths, split, "--train")
+    settings, testing = settings_from(options), testing_from(options)
+    if not (testing.divides or testing.train_paths):
+        testing = testing._replace(folds=10)
+    testing.check("--train")
     check_printable(reports, output_format)
 
     from ...models.evaluation import chart, comparison
@@ -80,16 +75,19 @@ def compare(
     from ...models.systems.jobs import check_installed
     from ..output import replacing, save_rows
 
-    scored, trainings = chosen_labels(labels, language), settings.trainings(systems, language, calibrate=False)
+    scored = chosen_labels(testing.labels, language)
+    trainings = settings.trainings(systems, language, calibrate=False)
     # Teaching is compared with its absence.
     trainings = {str(how): how for each in trainings for how in (each._replace(teacher=None, unlabelled=()), each)}
     for training in trainings.values():
         check_installed(training)
-    parts, trials = read_splits(language, corpus, train_paths, folds, holdout, split, settings.seed), {}
+    parts, trials = testing.read_splits(language, settings.seed), {}
     out.mkdir(parents=True, exist_ok=True)
     for name, training in trainings.items():
         say(f"Trying {name}.")
-        found = run_trials(parts, training, raw=raw, workers=workers, progress=True, work=work or out / "models")
+        found = run_trials(
+            parts, training, raw=testing.raw, workers=workers, progress=True, work=work or out / "models"
+        )
         trials[name] = [trial.only(scored) for trial in found]
     tables = {name: make(trials) for name, make in comparison.TABLES.items()}
     for name, rows in tables.items():

@@ -8,7 +8,7 @@ import click
 from ..options import format_option, language_option, workers_option
 from ..terminal import say
 from .options import FOLDER, SYSTEM_NAMES, TakesMany, corpus_option, setting_options, settings_from, work_option
-from .splitting import check_one_way, check_printable, print_tables, read_splits, test_options
+from .splitting import check_printable, print_tables, test_options, testing_from
 
 REPORTS = ("scores", "tags", "folds", "nsurl", "errors", "examples", "confusion", "confidence", "thresholds")
 
@@ -38,16 +38,9 @@ REPORTS = ("scores", "tags", "folds", "nsurl", "errors", "examples", "confusion"
 @format_option
 def evaluate(
     language: str,
-    corpus: tuple[Path, ...],
     model: Path | None,
-    folds: int | None,
-    holdout: float | None,
-    train_paths: tuple[Path, ...],
-    split: str | None,
     system: str | None,
     work: Path | None,
-    raw: bool,
-    labels: tuple[str, ...],
     reports: tuple[str, ...],
     workers: int | None,
     output_format: str,
@@ -60,8 +53,9 @@ def evaluate(
       hewal evaluate --language ckb --corpus mine.txt --raw --report scores --report examples
       hewal evaluate --language ckb --corpus hewal-store/corpora/agackner --folds 10 --recipe paper
     """
-    settings, trains = settings_from(options), not model and bool(folds or holdout or train_paths)
-    check_one_way(folds, holdout, model or train_paths, split, "--model or --train")
+    settings, testing = settings_from(options), testing_from(options)
+    trains = not model and (testing.divides or bool(testing.train_paths))
+    testing.check("--model or --train", model)
     if not trains and (settings.given or work or system not in (None, "crf")):
         raise click.UsageError(
             "--system and its settings say what to train: add --folds, --holdout or --train, without --model."
@@ -72,14 +66,14 @@ def evaluate(
     from ...models.evaluation.reports import REPORTS, chosen_labels
     from ...models.evaluation.trials import run_trials, try_tagger
 
-    calibrate, scored = not {"confidence", "thresholds"}.isdisjoint(reports), chosen_labels(labels, language)
+    calibrate, scored = not {"confidence", "thresholds"}.isdisjoint(reports), chosen_labels(testing.labels, language)
     (training,) = settings.trainings([system or "crf"], language, calibrate=calibrate)
-    parts = read_splits(language, corpus, train_paths, folds, holdout, split, settings.seed)
+    parts = testing.read_splits(language, settings.seed)
     if trains:
-        trials = run_trials(parts, training, raw=raw, workers=workers, progress=True, work=work)
+        trials = run_trials(parts, training, raw=testing.raw, workers=workers, progress=True, work=work)
     else:
         tagger = load(language, model)
         say(f"Testing the model {tagger.name}. The scores hold only if it wasn't trained on these sentences.")
-        trials = [try_tagger(tagger, parts[0], language, raw=raw)]
+        trials = [try_tagger(tagger, parts[0], language, raw=testing.raw)]
     trials = [trial.only(scored) for trial in trials]
     print_tables({report: REPORTS[report](trials) for report in reports}, output_format)

@@ -1,7 +1,7 @@
 """The options that say how systems are tested, which `evaluate` and `compare` share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -39,11 +39,44 @@ test_options = stacked(
 )
 
 
-def check_one_way(folds: int | None, holdout: float | None, trained: object, split: str | None, others: str) -> None:
-    if sum(map(bool, (folds, holdout, trained))) > 1:
-        raise click.UsageError(f"Use only one of --folds, --holdout and {others}.")
-    if split and not (folds or holdout):
-        raise click.UsageError("--split needs --folds or --holdout.")
+class Testing(NamedTuple):
+    """The values of `corpus_option` and `test_options`."""
+
+    corpus: tuple[Path, ...]
+    folds: int | None
+    holdout: float | None
+    train_paths: tuple[Path, ...]
+    split: str | None
+    raw: bool
+    labels: tuple[str, ...]
+
+    @property
+    def divides(self) -> bool:
+        return bool(self.folds or self.holdout)
+
+    def check(self, others: str, model: Path | None = None) -> None:
+        if sum(map(bool, (self.folds, self.holdout, model or self.train_paths))) > 1:
+            raise click.UsageError(f"Use only one of --folds, --holdout and {others}.")
+        if self.split and not self.divides:
+            raise click.UsageError("--split needs --folds or --holdout.")
+
+    def read_splits(self, language: str, seed: int) -> list["Split"]:
+        from ...models.evaluation import splits
+
+        sentences = read_and_report(self.corpus, language)
+        if self.folds:
+            parts = splits.folds(sentences, self.folds, self.split or "blocks", seed)
+        elif self.holdout:
+            parts = [splits.holdout(sentences, self.holdout, self.split or "blocks", seed)]
+        else:
+            parts = [splits.Split(read_and_report(self.train_paths, language) if self.train_paths else [], sentences)]
+        if repeats := sum(part.repeats for part in parts):
+            say(f"{repeats:,} of the {sum(len(part.test) for part in parts):,} test sentences also occur in training.")
+        return parts
+
+
+def testing_from(options: dict[str, Any]) -> Testing:
+    return Testing(*map(options.pop, Testing._fields))
 
 
 def check_printable(reports: tuple[str, ...], output_format: str) -> None:
@@ -59,26 +92,3 @@ def print_tables(tables: dict[str, list[dict]], output_format: str) -> None:
         if len(tables) > 1:
             click.echo(f"\n{name}")
         print_records(rounded(rows) if output_format == "table" else rows, output_format)
-
-
-def read_splits(
-    language: str,
-    corpus: tuple[Path, ...],
-    train_paths: tuple[Path, ...],
-    folds: int | None,
-    holdout: float | None,
-    split: str | None,
-    seed: int,
-) -> list["Split"]:
-    from ...models.evaluation import splits
-
-    sentences = read_and_report(corpus, language)
-    if folds:
-        parts = splits.folds(sentences, folds, split or "blocks", seed)
-    elif holdout:
-        parts = [splits.holdout(sentences, holdout, split or "blocks", seed)]
-    else:
-        parts = [splits.Split(read_and_report(train_paths, language) if train_paths else [], sentences)]
-    if repeats := sum(part.repeats for part in parts):
-        say(f"{repeats:,} of the {sum(len(part.test) for part in parts):,} test sentences also occur in training.")
-    return parts

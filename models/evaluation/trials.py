@@ -54,10 +54,10 @@ def run_trials(
     work: Path | None = None,
 ) -> list[Trial]:
     """One trial for each split, in order. Models and checkpoints are kept in `work`, and found there again."""
-    check_installed(training)
     if work is None:
         with tempfile.TemporaryDirectory() as folder:
             return run_trials(splits, training, raw=raw, workers=workers, progress=progress, work=Path(folder))
+    check_installed(training)
     # An encoder fills the cores by itself, and several at once would fill the memory.
     if len(splits) == 1 or any("encoder" in SYSTEMS[part.system].settings for part in training.parts()):
         return [_trial(split, training, raw, progress, work) for split in splits]
